@@ -1,0 +1,215 @@
+"""Which columns are numeric and which nominal, and any table as a matrix of numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+UNSEEN = -1.0
+"""The code of a nominal value that training never met. A missing value is NaN."""
+
+
+@dataclass
+class Columns:
+    """The attributes of a training table. Text, booleans and Categoricals are nominal.
+
+    >>> columns = Columns.learn([[35, "Yes"], [22, "No"]])
+    >>> columns.names, columns.categories
+    (['x0', 'x1'], [None, ('No', 'Yes')])
+    >>> columns.encode([[37, "Yes"], [None, "Widowed"]]).tolist()
+    [[37.0, 1.0], [nan, -1.0]]
+    """
+
+    names: list[str]
+    categories: list[tuple[Any, ...] | None]  # None if numeric, else the values in declared order
+    named: bool = False  # whether the names came with the table
+
+    @classmethod
+    def learn(cls, X: Any) -> Columns:
+        """The columns of an array, a list of rows or a DataFrame."""
+        table = as_table(X)
+        if isinstance(table, np.ndarray):
+            names = [f"x{j}" for j in range(table.shape[1])]
+            if table.dtype.kind in "fiu":
+                return cls(names, [None] * len(names))
+            return cls(names, list(map(_categories, names, table.T)))
+        names = _names(table)
+        categories = [
+            None if dtype.kind in "fiu" else _categories(name, table[label].array)
+            for name, label, dtype in zip(names, table.columns, table.dtypes, strict=True)
+        ]
+        return cls(names, categories, named=True)
+
+    def encode(self, X: Any, reader: str = "the model") -> np.ndarray:
+        """A float matrix, with nominal values as codes. It may be X itself: do not write to it."""
+        table = self._lined_up(as_table(X), reader)
+        is_array = isinstance(table, np.ndarray)
+        dtypes = [table.dtype] if is_array else table.dtypes
+        if self.categories.count(None) == len(self.names) and all(d.kind in "fiu" for d in dtypes):
+            matrix = table.astype(float, copy=False) if is_array else _floats(table)
+        else:
+            matrix = np.empty(table.shape, order="F")
+            cells = table.T if is_array else (column.array for _, column in table.items())
+            for j, values in enumerate(cells):
+                known = self.categories[j]
+                matrix[:, j] = (
+                    _numbers(self.names[j], values) if known is None else _codes(values, known)
+                )
+        if np.isinf(matrix).any():
+            name = self.names[np.isinf(matrix).any(axis=0).argmax()]
+            raise ValueError(f"Column {name!r} holds infinity. Give a number, or NaN if unknown.")
+        return matrix
+
+    def encode_row(self, row: Any, reader: str = "the model") -> np.ndarray:
+        """One row, given as a dict, a Series, a list or a one-row table."""
+        if getattr(row, "ndim", 1) == 1 and hasattr(row, "keys"):
+            row = [dict(row)]
+        elif np.asarray(row, dtype=object).ndim < 2:
+            row = np.asarray(row, dtype=object).reshape(1, -1)
+        matrix = self.encode(row, reader)
+        if len(matrix) != 1:
+            raise ValueError(f"Give one row, not {len(matrix)}: table.iloc[0], for example.")
+        return matrix[0]
+
+    def _lined_up(self, table: Any, reader: str) -> Any:
+        """The table with its columns in our order: by name if both sides have names."""
+        if isinstance(table, np.ndarray) or not (self.named or set(table) == set(self.names)):
+            if table.shape[1] != len(self.names):
+                raise ValueError(
+                    f"X has {table.shape[1]} features, but {reader} is expecting {len(self.names)}"
+                    f" features as input. Give a value for each of {_listed(self.names)}."
+                )
+            return table
+        names = _names(table)
+        if names == self.names:
+            return table
+        place, ours = {name: j for j, name in enumerate(names)}, set(self.names)
+        changes = []
+        if missing := [name for name in self.names if name not in place]:
+            changes.append(f"Add the missing {_listed(missing)}.")
+        if extra := [name for name in names if name not in ours]:
+            changes.append(f"Drop the extra {_listed(extra)}.")
+        if changes:
+            raise ValueError(" ".join(["The columns differ from those used in fit.", *changes]))
+        return table.iloc[:, [place[name] for name in self.names]]
+
+
+def as_table(X: Any) -> Any:
+    """X as a DataFrame or a two-dimensional array, with at least one row and one column."""
+    if hasattr(X, "toarray"):
+        raise TypeError("A sparse matrix is not supported. Convert it with X.toarray().")
+    if isinstance(X, list | tuple) and X and isinstance(X[0], Mapping):
+        import pandas as pd
+
+        X = pd.DataFrame(X)
+    elif not hasattr(X, "iloc"):  # as objects, a list's numbers stay numbers beside its text
+        X = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
+    if X.ndim and not len(X):
+        raise ValueError("The table has no rows. Give it at least one.")
+    if X.ndim != 2:
+        raise ValueError(
+            "X must be a table whose rows all have the same length. Reshape your data:"
+            " [row] for one row, or table[['name']] for one column."
+        )
+    if not X.shape[1]:
+        raise ValueError(
+            f"The table has 0 feature(s) (shape={X.shape}) while a minimum of 1 is required."
+            " Give it a column."
+        )
+    return X
+
+
+def _names(frame: Any) -> list[str]:
+    names = [str(name) for name in frame.columns.tolist()]
+    if len(set(names)) < len(names):
+        twice = next(name for name in names if names.count(name) > 1)
+        raise ValueError(f"Two columns are called {twice!r}. Rename or drop one.")
+    return names
+
+
+def _categories(name: str, values: Any) -> tuple[Any, ...] | None:
+    import pandas as pd
+
+    if hasattr(values, "categories"):
+        return tuple(values.categories.tolist())
+    if values.dtype.kind in "mM":
+        return None
+    if values.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported. Give column {name!r} real numbers.")
+    try:
+        distinct = pd.factorize(values)[1].tolist()
+        if values.dtype.kind == "U" and all(map(_reads_as_number, distinct)):
+            return None  # np.array([[35, "Yes"]]) turns its numbers into text
+        numbers = [value for value in distinct if _is_number(value)]
+        if len(numbers) == len(distinct):
+            return None
+        if numbers:
+            other = next(value for value in distinct if not _is_number(value))
+            raise ValueError(
+                f"Column {name!r} mixes numbers such as {numbers[0]!r} with {other!r}. Use None"
+                " for a missing number, or make the whole column text with astype(str)."
+            )
+        return tuple(sorted(distinct))
+    except TypeError:
+        raise TypeError(
+            f"In column {name!r}, each argument must be a string, a boolean or a number,"
+            " and all of one kind."
+        ) from None
+
+
+def _is_number(value: Any) -> bool:
+    """Decimals count, although they are not registered as Real. Booleans do not."""
+    return (isinstance(value, Real) or hasattr(value, "is_finite")) and not isinstance(value, bool)
+
+
+def _reads_as_number(value: Any) -> bool:
+    try:
+        float(value)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _floats(values: Any) -> np.ndarray:
+    return values.to_numpy(dtype=float, na_value=np.nan)
+
+
+def _numbers(name: str, values: Any) -> np.ndarray:
+    """A numeric column as floats. Dates and durations are counted in seconds."""
+    import pandas as pd
+
+    if values.dtype.kind in "fiu":
+        return values if isinstance(values, np.ndarray) else _floats(values)
+    if values.dtype.kind in "mM":
+        times = pd.Series(values)
+        if values.dtype.kind == "M":
+            times = pd.to_datetime(times, utc=True) - pd.Timestamp(0, tz="UTC")
+        return _floats(times.dt.total_seconds())
+    cells = np.where(pd.isna(values), np.nan, np.asarray(values, dtype=object))
+    try:
+        return cells.astype(float)
+    except (TypeError, ValueError):
+        wrong = next(cell for cell in cells if not _reads_as_number(cell))
+        raise ValueError(
+            f"Column {name!r} is numeric, but holds {wrong!r:.40}. Give a number, or None."
+        ) from None
+
+
+def _codes(values: Any, categories: tuple[Any, ...]) -> np.ndarray:
+    import pandas as pd
+
+    if hasattr(values, "categories"):
+        codes, distinct = values.codes, values.categories
+    else:
+        codes, distinct = pd.factorize(values)
+    code_of = {value: code for code, value in enumerate(categories)}
+    ours = [code_of.get(value, UNSEEN) for value in distinct.tolist()]
+    return np.array([*ours, np.nan])[codes]  # pandas codes a missing value as -1: the last entry
+
+
+def _listed(names: Iterable[str]) -> str:
+    return f"{', '.join(map(repr, names)):.300}"
