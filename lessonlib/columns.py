@@ -141,7 +141,7 @@ def _categories(name: str, values: Any) -> tuple[Any, ...] | None:
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported. Give column {name!r} real numbers.")
     try:
-        distinct = pd.factorize(values)[1].tolist()
+        distinct = np.asarray(pd.factorize(values)[1]).tolist()
         if values.dtype.kind == "U" and all(map(_reads_as_number, distinct)):
             return None  # np.array([[35, "Yes"]]) turns its numbers into text
         numbers = [value for value in distinct if _is_number(value)]

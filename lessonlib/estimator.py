@@ -96,7 +96,7 @@ def _vector(y: Any, rows: int) -> np.ndarray:
     if values.dtype.kind == "U" and isinstance(y, list | tuple):
         _known(np.asarray(y, dtype=object))  # among text, NumPy has turned NaN into "nan"
     if values.ndim == 2 and values.shape[1] == 1:
-        message = "A column-vector y was passed when a 1d array was expected. Use table['name']."
+        message = "A column-vector y was passed when a 1d array was expected. Give one column."
         warnings.warn(message, DataConversionWarning, stacklevel=4)
         values = values[:, 0]
     if values.ndim != 1:
