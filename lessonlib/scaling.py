@@ -72,7 +72,8 @@ def normalise(
     if absent := [name for name in table.columns if name not in training.columns]:
         raise ValueError(f"The table given as `like` has no column {absent[0]!r}. Drop it.")
     columns = Columns.learn(training[table.columns])
-    origin, unit = learn_scaling(columns.encode(training[table.columns]), method)
+    matrix = columns.encode(training[table.columns])
+    origin, unit = learn_scaling(matrix, method, *extremes(matrix))
     scaled, result = (columns.encode(table) - origin) / unit, table.copy()
     for j, categories in enumerate(columns.categories):
         if categories is None:
@@ -80,18 +81,19 @@ def normalise(
     return result
 
 
-def learn_scaling(matrix: np.ndarray, method: str) -> tuple[np.ndarray, np.ndarray]:
-    """The origin and unit of every column of a matrix, ignoring missing values."""
+def learn_scaling(
+    matrix: np.ndarray, method: str, low: np.ndarray, high: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The origin and unit of every column of a matrix with these extremes."""
     import numpy as np
 
-    low, high = extremes(matrix)
     mean = deviation = None
     if method == "zscore":
         known = np.maximum((matrix == matrix).sum(axis=0), 1)
         mean = low + np.nansum(matrix - low, axis=0) / known
         deviation = np.sqrt(np.nansum((matrix - mean) ** 2, axis=0) / known)
     origin, unit = origin_and_unit(method, low, high, mean, deviation)
-    return origin + np.zeros_like(low), unit + np.zeros_like(low)
+    return origin + np.zeros(len(low)), unit + np.zeros(len(low))
 
 
 def extremes(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
