@@ -97,7 +97,7 @@ def page() -> str:
     return (
         "# Where each slide is taught\n\n"
         "The course follows two decks, one on k-nearest neighbours and one on decision trees.\n"
-        "A section cites its slides under its heading, as in `*Slides: k-NN 6 to 8, 14; trees 2*`.\n"
+        "A section cites slides under its heading, as in `*Slides: k-NN 6 to 8, 14; trees 2*`.\n"
         "`make refresh` writes this table from those citations.\n\n"
         "| Slide | Teaches | Lesson and section |\n|---|---|---|\n" + "".join(rows)
     )

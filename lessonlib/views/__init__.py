@@ -11,6 +11,7 @@ _MODULES = {
     # The explorers, in the order of the lessons.
     "impurity": "ImpurityExplorer",
     "threshold": "ThresholdExplorer",
+    "growing": "GrowTree",
     "audit": "GainAudit",
 }
 _HOME = {name: module for module, names in _MODULES.items() for name in names.split()}

@@ -43,9 +43,10 @@ def scatter_classes(
 def class_legend(ax: Axes, classes: Sequence) -> None:
     """A key to the classes, in a row above the axes. Draw it in the background."""
     keys = [Line2D([], [], ls="", marker=marker(i), color=colour(i)) for i in range(len(classes))]
-    spacing: Any = {"borderaxespad": 0, "handletextpad": 0, "columnspacing": 0.8}
+    look: Any = {"borderaxespad": 0, "handletextpad": 0, "columnspacing": 0.8}
+    look |= {"frameon": False, "fontsize": 9}
     names = [str(name) for name in classes]
-    ax.legend(keys, names, loc="lower right", bbox_to_anchor=(1, 1), ncols=len(keys), **spacing)
+    ax.legend(keys, names, loc="lower right", bbox_to_anchor=(1, 1), ncols=len(keys), **look)
 
 
 def grid(ax: Axes, columns: int = 90, rows: int = 60) -> np.ndarray:

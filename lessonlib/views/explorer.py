@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from importlib.resources import files
 from inspect import signature
+from itertools import product
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
@@ -16,6 +17,7 @@ from lessonlib.views.panels import html
 from lessonlib.views.style import STYLE, Picture
 
 CSS = files(__package__).joinpath("explorer.css").read_text(encoding="utf-8")
+SCENES_KEPT = 6
 
 
 class Explorer:
@@ -41,12 +43,13 @@ class Explorer:
         self.controls = controls
         self.buttons = {text: self._button(text, act) for text, act in (buttons or {}).items()}
         self._busy = False
-        self._scene = lru_cache(maxsize=6)(self._new_scene)
+        self._scene = lru_cache(maxsize=SCENES_KEPT)(self._new_scene)
         self._scene_controls = list(signature(self.background).parameters)[len(self.panes) :]
         self._lay_out()
         for control in controls.values():
             control.observe(lambda _: self._update(), "value")
         self._update()
+        self._prepare_scenes()
         _replace_earlier_run(self)
 
     @property
@@ -98,6 +101,13 @@ class Explorer:
         button.on_click(lambda _: self._update(action))
         return button
 
+    def _prepare_scenes(self) -> None:
+        """If the backgrounds are few, draw them all now, so that no control has to wait for one."""
+        choices = [_choices(self.controls[name]) for name in self._scene_controls]
+        if len(settings := list(product(*choices))) <= SCENES_KEPT:
+            for setting in settings:
+                self._scene(*setting)
+
     def _new_scene(self, *settings: Any) -> "_Scene":
         with rc_context(STYLE):
             picture = Picture(*self.size)
@@ -134,6 +144,13 @@ class Explorer:
         words = f"{self.panel.value}<p>{html(self.sentence)}</p>"
         still = {"text/html": words, "text/plain": self.sentence}
         display(self.caption._repr_mimebundle_() | still, raw=True)
+
+
+def _choices(control: widgets.Widget) -> list:
+    if isinstance(control, widgets.Checkbox):
+        return [False, True]
+    options = getattr(control, "options", [])
+    return [option[1] if isinstance(option, tuple) else option for option in options]
 
 
 class _Scene(NamedTuple):

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter
 from PIL import Image
 
 # Okabe and Ito's colours, which stay apart under colour blindness. Shape is the second cue.
@@ -67,7 +68,8 @@ class Picture(Figure):
 
     def __init__(self, width: float = 560, height: float = 320, description: str = "A picture"):
         size = (width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
-        super().__init__(size, dpi=PIXELS_PER_INCH * SHARPNESS, facecolor="white", layout="none")
+        super().__init__(size, dpi=PIXELS_PER_INCH * SHARPNESS, facecolor="white")
+        self.set_layout_engine("none")
         self.agg = FigureCanvasAgg(self)
         self.description = description
 
@@ -84,6 +86,10 @@ class Picture(Figure):
 
     def paint(self) -> None:
         """Draw everything afresh."""
+        for axis in (axis for ax in self.axes for axis in (ax.xaxis, ax.yaxis)):
+            if isinstance(axis.get_major_formatter(), LogFormatter):  # 1000, with no mathtext
+                axis.set_major_formatter("{x:g}")
+                axis.set_minor_formatter("")
         with rc_context(STYLE):
             self.agg.draw()
 

@@ -45,7 +45,9 @@ def draw_tree(
     if not hasattr(root, "children"):
         raise ValueError("There is no tree to draw. Give a node, or call fit(X, y) first.")
     names = [] if root.counts is None else list(classes or root.tree.classes)
-    room = LARGEST if ax is None else ax.bbox.size * style.PIXELS_PER_INCH / ax.figure.dpi
+    room: Any = LARGEST
+    if ax is not None:
+        room = [side * style.PIXELS_PER_INCH / ax.figure.dpi for side in ax.bbox.size]
     top = _unfold(root, room, set(path), names)
     width, cards = arrange(top), list(top.walk())
     shown = sum(card.node is not None for card in cards)  # type: ignore[attr-defined]
@@ -57,7 +59,7 @@ def draw_tree(
     if ax is None:
         height = NODE + FOOT + 8 + levels * (NODE + BRANCH + LONGEST_EDGE)
         room = (max(width, measure(footnote, SMALL)[0]) + 16, min(height, LARGEST[1]))
-        picture = style.Picture(*room, description=f"A tree of {total} nodes")
+        picture = style.Picture(room[0], room[1], f"A tree of {total} nodes")
         ax = picture.add_axes((0, 0, 1, 1))
     ax.set_axis_off()
     _paint(ax, room, cards, width, footnote)
@@ -73,7 +75,7 @@ def _unfold(root: Any, room: Any, path: set, names: list) -> _Card:
         card = heappop(waiting)[-1]
         if card.node.is_leaf:
             continue
-        branches = list(zip(card.node.children, card.node.split.branch_labels, strict=True))
+        branches = list(zip(card.node.children, _answers(card.node.split), strict=True))
         ranked = sorted(branches, key=lambda pair: (pair[0] not in path, -pair[0].weight))
         most = min(len(branches), int(room[0] // 40)) if card.level < deepest else 0
         for keep in range(most, 1, -1):
@@ -87,6 +89,14 @@ def _unfold(root: Any, room: Any, path: set, names: list) -> _Card:
         else:
             card.children = []
     return top
+
+
+def _answers(split: Any) -> list[str]:
+    """The branches' labels, less the column's name unless it is tiny: the node above shows it."""
+    name = str(split.column)
+    if len(name) <= 3:
+        return list(split.branch_labels)
+    return [text.removeprefix(f"{name} ").removeprefix("= ") for text in split.branch_labels]
 
 
 def _card(node: Any, branch: str, level: int, path: set, names: list) -> _Card:
