@@ -3,5 +3,9 @@
 Read `grower.py` for the general algorithm, then `id3.py` for the shortest family.
 """
 
+from lessonlib.trees.c45 import C45 as C45
+from lessonlib.trees.cart import CART as CART
+from lessonlib.trees.cart import CARTRegressor as CARTRegressor
+from lessonlib.trees.chaid import CHAID as CHAID
 from lessonlib.trees.id3 import ID3 as ID3
 from lessonlib.trees.node import Node as Node

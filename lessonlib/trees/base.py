@@ -121,9 +121,9 @@ class TreeEstimator(Estimator):
             raise ValueError("Give one setting, as in pruned(max_depth=2).")
         [(name, value)] = setting.items()
         self._check_fitted()
-        model = copy(self).set_params(**setting)
-        model._prune_to(name, *self._stages(name, [value]))
-        return model
+        model = copy(self)
+        model._prune_to(name, value)
+        return model.set_params(**setting)
 
     def predict_along(self, X: Any, setting: str, values: Sequence[Any]) -> np.ndarray:
         """A row of predictions for each value of a setting, from one trip down the tree."""
@@ -134,8 +134,7 @@ class TreeEstimator(Estimator):
         start = stages[order].searchsorted(since)
         length = start[tree.parent] - start
         length[0] = len(stages) - start[0]
-        visits = (visit for visit, _ in tree.visits(matrix))
-        rows, weights, node = map(np.concatenate, zip(*visits, strict=True))
+        rows, weights, node = tree.all_visits(matrix)
         repeats = length[node]
         cells = order[runs(start[node], repeats)] * len(matrix) + rows.repeat(repeats)
         ends = (cells, weights.repeat(repeats), node.repeat(repeats))
@@ -154,9 +153,10 @@ class TreeEstimator(Estimator):
             since[nodes[self.tree_.choices.n_branches[nodes] > 0]] = -depth
         return self.tree_, -depths, since
 
-    def _prune_to(self, setting: str, tree: Tree, stages: np.ndarray, since: np.ndarray) -> None:
-        self.tree_ = tree.pruned((since == stages[0]).nonzero()[0], depth_reason(self.max_depth))
-        self.tree_.limits = replace(tree.limits, max_depth=self.max_depth)
+    def _prune_to(self, setting: str, value: Any) -> None:
+        tree, stages, since = self._stages(setting, [value])
+        self.tree_ = tree.pruned((since == stages[0]).nonzero()[0], depth_reason(value))
+        self.tree_.limits = replace(tree.limits, max_depth=value)
 
 
 class TreeClassifier(Classifier, TreeEstimator):

@@ -45,7 +45,7 @@ class Choices:
     """
 
     n_branches: np.ndarray  # 0 at a leaf
-    improvement: np.ndarray
+    improvement: np.ndarray  # −∞ where there was no test to try
     column: np.ndarray
     threshold: np.ndarray
     missing: np.ndarray

@@ -64,7 +64,7 @@ class Node:
     @property
     def improvement(self) -> float:
         """What the best split gains here, whether or not it was made."""
-        return float(self.tree.choices.improvement[self.index])
+        return max(float(self.tree.choices.improvement[self.index]), 0.0)
 
     @property
     def candidates(self) -> Sequence[Candidate]:
@@ -131,6 +131,8 @@ class Node:
             return f"It has too few rows to split: min_samples_split is {limits.min_samples_split}."
         if self.depth == limits.max_depth:
             return depth_reason(self.depth)
+        if self.tree.choices.improvement[self.index] == -np.inf:
+            return limits.no_test_reason()
         return (
             f"The best split improves it by only {self.improvement:.4g}:"
             f" min_improvement is {limits.min_improvement:g}."

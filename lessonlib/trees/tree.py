@@ -104,6 +104,12 @@ class Tree:
                 rows, weights, child = self._without_branch(rows, weights, node, child, branch)
             node = child
 
+    def all_visits(self, X: np.ndarray) -> Visits:
+        """Every node that each row passes through or ends in."""
+        visits = (visit for visit, _ in self.visits(X))
+        rows, weights, node = map(np.concatenate, zip(*visits, strict=True))
+        return rows, weights, node
+
     def predict(self, X: np.ndarray) -> np.ndarray:
         """The output for each encoded row: that of its leaf, or a blend of its leaves'."""
         arrivals = []

@@ -1,0 +1,67 @@
+"""CART beside scikit-learn's trees, with default settings (full depth) unless a row says more."""
+
+from functools import partial
+from statistics import geometric_mean
+
+import numpy as np
+from sklearn import datasets
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from benchmarks.timing import Row, timed
+from lessonlib import CART, CARTRegressor
+
+
+def classes(rows, columns, n_classes=2, noise=0.1):
+    return datasets.make_classification(
+        rows, columns, n_informative=columns // 2, n_classes=n_classes, flip_y=noise, random_state=1
+    )
+
+
+def numbers(rows, columns):
+    return datasets.make_friedman1(rows, columns, noise=1, random_state=1)
+
+
+def few_values(X, y):
+    return X.round(), y
+
+
+def with_gaps(X, y):
+    return np.where(np.random.default_rng(1).random(X.shape) < 0.1, np.nan, X), y
+
+
+def cases():
+    """A name, a table, whether it is for regression, and the settings."""
+    yield "iris", datasets.load_iris(return_X_y=True), False, {}
+    yield "wine", datasets.load_wine(return_X_y=True), False, {}
+    yield "breast cancer", datasets.load_breast_cancer(return_X_y=True), False, {}
+    yield "digits", datasets.load_digits(return_X_y=True), False, {}
+    yield "diabetes, regression", datasets.load_diabetes(return_X_y=True), True, {}
+    for rows in (150, 1_000, 10_000, 100_000):
+        yield "2 noisy classes", classes(rows, 12), False, {}
+        yield "7 noisy classes", classes(rows, 12, 7), False, {}
+        yield "regression", numbers(rows, 8), True, {}
+    yield "two moons", datasets.make_moons(500, noise=0.3, random_state=1), False, {}
+    yield "entropy", classes(20_000, 16, 3), False, {"criterion": "entropy"}
+    yield "depth 5", classes(50_000, 20), False, {"max_depth": 5}
+    yield "wide", classes(2_000, 200), False, {}
+    yield "few distinct values", few_values(*classes(20_000, 12)), False, {}
+    yield "10% missing", with_gaps(*classes(20_000, 12)), False, {}
+
+
+def run():
+    fits = []
+    for name, (X, y), regression, settings in cases():
+        ours = (CARTRegressor if regression else CART)(**settings)
+        peer = (DecisionTreeRegressor if regression else DecisionTreeClassifier)(**settings)
+        shape = f"{name}, {len(X):,} × {X.shape[1]}"
+        fits.append([timed(partial(model.fit, X, y), 0.3) for model in (ours, peer)])
+        yield Row(f"CART fit: {shape}", *fits[-1], "scikit-learn")
+        if name == "2 noisy classes":
+            times = [timed(partial(model.predict, X), 0.1) for model in (ours, peer)]
+            yield Row(f"CART predict: {shape}", *times, "scikit-learn")
+            explain, path = partial(ours.explain, X[0]), partial(peer.decision_path, X[:1])
+            note = "scikit-learn's decision_path, which gives node numbers only"
+            yield Row(f"CART explain a row: {shape}", timed(explain, 0.1), timed(path, 0.1), note)
+    yield Row(
+        "CART fit: geometric mean", *map(geometric_mean, zip(*fits, strict=True)), "scikit-learn"
+    )
