@@ -1,5 +1,6 @@
 """A number that remembers how it was worked out."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import Self
 
@@ -34,3 +35,12 @@ def short(number: float, decimals: int = 6) -> str:
     """
     text = f"{round(float(number), decimals) + 0.0:.{decimals}f}"
     return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def mean_of(values: Sequence[float]) -> Worked:
+    """The mean, with its sum written out.
+
+    >>> mean_of([1, 2, 6]).working
+    '(1 + 2 + 6)/3'
+    """
+    return Worked(sum(values) / len(values), f"({' + '.join(map(short, values))})/{len(values)}")

@@ -1,0 +1,168 @@
+"""Mark an answer step by step, naming mistakes and carrying slips forward."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum
+from itertools import islice, product
+from typing import Any
+
+from lessonlib.exercises.mistakes import Mistake, slide_versions
+from lessonlib.exercises.question import Question
+from lessonlib.exercises.reading import Reading, read_answer
+from lessonlib.exercises.steps import Step
+
+
+class Verdict(Enum):
+    """From best to worst. The first two earn the step's mark."""
+
+    RIGHT = "Right."
+    CARRIED = "This follows rightly from your earlier slip, so it keeps its mark."
+    MISTAKE = "This is a known mistake."
+    TOO_COARSE = "Close, but too coarse."
+    UNFOUNDED = "This follows from your earlier values, but they are too far from the question's."
+    WRONG = "Not right."
+    UNREADABLE = "This cannot be read."
+    BLANK = "Not answered."
+
+
+@dataclass(frozen=True)
+class StepMark:
+    """`value` is what the student gave, and `unrounded` the exact number that it stands for."""
+
+    reading: Reading
+    verdict: Verdict
+    truth: Any
+    value: Any = None
+    unrounded: Any = None
+    mistake: Mistake | None = None
+
+    @property
+    def step(self) -> Step:
+        return self.reading.step
+
+    @property
+    def name(self) -> str:
+        return self.step.name
+
+    @property
+    def earned(self) -> bool:
+        return self.verdict in (Verdict.RIGHT, Verdict.CARRIED)
+
+    @property
+    def message(self) -> str:
+        if self.verdict is Verdict.TOO_COARSE:
+            return f"{self.verdict.value} Give {self.step.form().rpartition('; ')[2]}."
+        return self.mistake.message if self.mistake else self.reading.problem or self.verdict.value
+
+
+@dataclass(frozen=True)
+class Marks:
+    """A marked answer. Every step is worth the same."""
+
+    steps: list[StepMark]
+    notes: list[str]
+
+    @property
+    def fraction(self) -> float:
+        return sum(step.earned for step in self.steps) / len(self.steps)
+
+    @property
+    def problems(self) -> list[str]:
+        unreadable = [step.message for step in self.steps if step.verdict is Verdict.UNREADABLE]
+        return unreadable + self.notes
+
+    def points(self, out_of: float) -> float:
+        """The points earned, to two decimals."""
+        return float(
+            out_of if self.fraction == 1 else min(round(self.fraction * out_of, 2), out_of)
+        )
+
+
+def mark(question: Question, body: str) -> Marks:
+    """Mark the text of an answer cell. Of two readings of a line, the better counts."""
+    answer = read_answer([step for step, _, _ in question.solved], body)
+    marked: dict[str, StepMark] = {}
+    for reading, (step, _, truth) in zip(answer.readings, question.solved, strict=True):
+        unread = StepMark(reading, Verdict.UNREADABLE if reading.typed else Verdict.BLANK, truth)
+        judged = [_judge(reading, value, truth, marked) for value in reading.values]
+        marked[step.name] = min([*judged, unread], key=lambda m: list(Verdict).index(m.verdict))
+    return Marks(list(marked.values()), answer.notes)
+
+
+def _judge(reading: Reading, value: Any, truth: Any, earlier: dict[str, StepMark]) -> StepMark:
+    step = reading.step
+
+    def marked(verdict: Verdict, unrounded: Any = None, mistake: Mistake | None = None) -> StepMark:
+        return StepMark(reading, verdict, truth, value, unrounded, mistake)
+
+    if step.error(value, truth) < 1:
+        return marked(Verdict.RIGHT, truth)
+
+    used = [earlier[name] for name in step.uses]
+    own_results = list(_on_own_values(lambda inputs: step.solve(*inputs), used))
+    follows = next((own for own in own_results if step.error(value, own) < 1), None)
+    if follows is not None:
+        if all(m.verdict is Verdict.RIGHT for m in used if m.value is not None):
+            return marked(Verdict.RIGHT, follows)
+        if _rests_on_slips(step, earlier):
+            return marked(Verdict.CARRIED, follows)
+
+    wrong = step.wrong_results([m.truth for m in used]) + slide_versions(truth)
+    if follows is None:
+        wrong += [pair for pairs in _on_own_values(step.wrong_results, used) for pair in pairs]
+    if matches := [pair for pair in wrong if step.error(value, pair[1]) < 1]:
+        mistake, result = min(matches, key=lambda pair: step.error(value, pair[1]))
+        return marked(Verdict.MISTAKE, result, mistake)
+    if follows is not None:
+        return marked(Verdict.UNFOUNDED)
+    if step.too_coarse(value, truth):
+        return marked(Verdict.TOO_COARSE, truth)
+    return marked(Verdict.WRONG)
+
+
+def _on_own_values(work: Callable[[Sequence[Any]], Any], used: list[StepMark]) -> Iterator[Any]:
+    """Redo some work on the student's values: as typed, as on the calculator, or a mix."""
+    choices = [
+        list(dict.fromkeys(v for v in (m.value, m.unrounded) if v is not None)) or [m.truth]
+        for m in used
+    ]
+    mixes = [*islice(product(*choices), 16), [choice[-1] for choice in choices]]
+    for inputs in mixes if used else []:
+        with suppress(ValueError, ArithmeticError):  # no rows, a tie, a negative under a root
+            yield work(inputs)
+
+
+def _rests_on_slips(step: Step, earlier: dict[str, StepMark]) -> bool:
+    """Whether the values behind a step are an honest attempt at this student's question.
+
+    They must be more than half right, counting named mistakes as right, and none may look
+    invented. A lone slip is judged against all the work so far.
+    """
+    names = set(step.uses)
+    for name in reversed(earlier):
+        if name in names:
+            names.update(earlier[name].step.uses)
+    behind = [earlier[name] for name in names]
+    if any(map(_looks_invented, behind)):
+        return False
+    slips = sum(m.verdict in (Verdict.WRONG, Verdict.UNFOUNDED) for m in behind)
+    pool = earlier.values() if slips == 1 else behind
+    shares = [_share_right(m) for m in pool if m.verdict is not Verdict.CARRIED]
+    return slips == 0 or round(sum(shares), 9) > len(shares) / 2
+
+
+def _share_right(marked: StepMark) -> float:
+    if marked.verdict in (Verdict.RIGHT, Verdict.MISTAKE, Verdict.TOO_COARSE):
+        return 1
+    return 0 if marked.value is None else marked.step.share_right(marked.value, marked.truth)
+
+
+def _looks_invented(marked: StepMark) -> bool:
+    """A wrong value that makes the later steps trivial: 0, ½ or 1, or a pure or even node."""
+    value = marked.value
+    if marked.earned or value is None:
+        return False
+    if isinstance(value, tuple):
+        return _share_right(marked) <= 0.5 and (0 in value or len(set(value)) == 1)
+    return value == 0 or (value in (0.5, 1) and _share_right(marked) == 0)

@@ -1,0 +1,45 @@
+"""The link to a running notebook: the `%%answer` magic, and results that display themselves."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from lessonlib.exercises import render
+
+
+class Shown:
+    """Something to display. nbval compares its text, and nbgrader reads a test's as its points.
+
+    nbgrader gives full marks for any text that is not a number, so a failure must read "0".
+    """
+
+    def __init__(self, text: str, html: str):
+        self._text, self._html = text, html
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        return self._html
+
+
+def note(text: str, colour: str = render.WAITING, points: float | None = None) -> Shown:
+    """One sentence. As a test cell's result, it carries the points that nbgrader should read."""
+    plain = text if points is None else repr(float(points))
+    return Shown(plain, render.panel(render.paragraph(text), colour))
+
+
+def listen(receive: Callable[[str, str], Shown]) -> None:
+    """Send every `%%answer NAME` cell's name and body to `receive`, and show what it returns."""
+    shell: Any = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    if not shell:
+        return
+    from IPython.core.magic import no_var_expand
+    from IPython.display import display
+
+    @no_var_expand  # or IPython would evaluate any {braces} in the heading
+    def answer(heading: str, body: str) -> None:
+        """Your working for one question, as `name = value` lines. It is read, never executed."""
+        display(receive(heading.partition("#")[0].strip().casefold(), body))
+
+    shell.register_magic_function(answer, "cell")

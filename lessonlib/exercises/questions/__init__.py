@@ -1,0 +1,30 @@
+"""The question types. Each is built from given numbers, or drawn with fresh ones."""
+
+from lessonlib.exercises.questions.chi_square import ChiSquare, MergeCategories
+from lessonlib.exercises.questions.distances import Distance, MixedDistance, Normalise
+from lessonlib.exercises.questions.neighbours import NearestNeighbours
+from lessonlib.exercises.questions.pruning import WeakestLink
+from lessonlib.exercises.questions.regression import RegressionSplit
+from lessonlib.exercises.questions.splits import (
+    BestSplit,
+    GainRatio,
+    GiniSplit,
+    InformationGain,
+    TwoLevelTree,
+)
+
+__all__ = [
+    "BestSplit",
+    "ChiSquare",
+    "Distance",
+    "GainRatio",
+    "GiniSplit",
+    "InformationGain",
+    "MergeCategories",
+    "MixedDistance",
+    "NearestNeighbours",
+    "Normalise",
+    "RegressionSplit",
+    "TwoLevelTree",
+    "WeakestLink",
+]

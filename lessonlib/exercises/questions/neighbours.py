@@ -1,0 +1,159 @@
+"""The whole of k-NN by hand: every distance, the k nearest, and their vote or mean."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from lessonlib.exercises import mistakes as known
+from lessonlib.exercises.cells import step_name
+from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.question import highest, lowest
+from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions.distances import (
+    METRIC_HINTS,
+    SCALINGS,
+    NewCase,
+    length,
+    metric_mistakes,
+)
+from lessonlib.exercises.steps import Choice, Choices, Number, Numbers, Step, Unsuitable
+from lessonlib.exercises.table import Table
+from lessonlib.working import Worked, mean_of, short
+
+
+@dataclass
+class NearestNeighbours(NewCase):
+    """A numeric target makes this regression, and `weighted` then weights by 1 / distance."""
+
+    k: int = 3
+    metric: str = "euclidean"
+    scaling: str = "none"
+    weighted: bool = False
+    decimals: int = 2
+
+    @classmethod
+    def draw(
+        cls,
+        dice: Dice,
+        table: Table | None = None,
+        columns: Sequence[str] = ("age", "visits", "response"),
+        rows: int = 6,
+        **options: Any,
+    ) -> Self:
+        options.setdefault("decimals", 2 if options.get("scaling", "none") == "none" else 3)
+        return cls(*made_up.customers(dice, rows, columns, table), **options)
+
+    def prompt(self) -> list[str | Table]:
+        nominal = any(name in self.table.levels for name in self.table.attributes)
+        return [
+            f"Predict the {self.table.target} of the last row, {self.new_name}, from its "
+            f"k = {self.k} nearest neighbours by {self.metric.capitalize()} distance. "
+            + SCALINGS[self.scaling]
+            + " Two nominal values differ by 0 if they match, and by 1 if not." * nominal
+            + " Weight each neighbour by 1 / distance." * self.weighted,
+            self.shown(),
+        ]
+
+    def steps(self) -> list[Step]:
+        if not 1 <= self.k < len(self.table):
+            raise ValueError(f"Choose k from 1 to {len(self.table) - 1}, or add rows.")
+        distances = [self.distance_step(row) for row in self.table.names]
+        names = [step.name for step in distances]
+        neighbours = Choices(
+            "neighbours",
+            f"the {self.k} nearest" + ", nearest first" * self.weighted,
+            lambda *found: lowest(self.by_row(found), self.k),
+            uses=names,
+            options=self.table.names,
+            count=self.k,
+            ordered=self.weighted,
+            hint=f"Keep the {self.k} rows with the smallest distances.",
+            mistakes={known.FARTHEST: lambda *found: highest(self.by_row(found), self.k)},
+        )
+        if self.table.target in self.table.levels:
+            if self.weighted:
+                raise TypeError("weighted=True is for regression. Put a numeric column last.")
+            return [*distances, neighbours, self.vote_step()]
+        ending = self.weighted_steps(names) if self.weighted else [self.mean_step()]
+        return [*distances, neighbours, *ending]
+
+    def by_row(self, values: Sequence[Any]) -> dict[str, Any]:
+        return dict(zip(self.table.names, values, strict=True))
+
+    def targets(self, rows: Sequence[str]) -> list[Any]:
+        return [self.table.row(row)[self.table.target] for row in rows]
+
+    def distance_step(self, row: str) -> Step:
+        gaps = self.gaps(row, self.scaling)
+        wrong = self.wrong_gaps(row, self.scaling)
+        first = "Normalise both rows first. " * (self.scaling != "none")
+        return Number(
+            f"d_{step_name(row)}",
+            f"the distance to {row}",
+            lambda: length(gaps, self.metric, explain=True),
+            decimals=self.decimals,
+            hint=first + METRIC_HINTS[self.metric],
+            mistakes=metric_mistakes(self.metric, lambda: gaps)
+            | {m: lambda v=v: length(v, self.metric) for m, v in wrong.items()},
+        )
+
+    def vote_step(self) -> Step:
+        return Choice(
+            "prediction",
+            f"the predicted {self.table.target}",
+            lambda rows: highest(Counter(self.targets(rows)))[0],
+            uses=["neighbours"],
+            options=self.table.classes,
+            hint=f"Look up each neighbour's {self.table.target}, and take the commonest.",
+        )
+
+    def mean_step(self) -> Step:
+        return Number(
+            "prediction",
+            f"the predicted {self.table.target}",
+            lambda rows: mean_of(self.targets(rows)),
+            uses=["neighbours"],
+            decimals=1,
+            hint=f"Take the mean of the neighbours' {self.table.target}.",
+            mistakes={known.ALL_ROWS_AVERAGED: lambda _: mean_of(self.table[self.table.target])},
+        )
+
+    def weighted_steps(self, distances: list[str]) -> list[Step]:
+        def weights(rows: Sequence[str], *found: float) -> tuple[Worked, ...]:
+            near = [self.by_row(found)[row] for row in rows]
+            if 0 in near:
+                raise Unsuitable("A neighbour at distance 0 has no weight 1 / distance.")
+            return tuple(Worked(1 / distance, f"1/{short(distance)}") for distance in near)
+
+        def total(rows: Sequence[str], weights: Sequence[float]) -> Worked:
+            pairs = list(zip(weights, self.targets(rows), strict=True))
+            terms = " + ".join(f"{short(weight)} × {short(value)}" for weight, value in pairs)
+            return Worked(sum(weight * value for weight, value in pairs), terms)
+
+        def mean(rows: Sequence[str], weights: Sequence[float]) -> Worked:
+            top, bottom = total(rows, weights), sum(weights)
+            return Worked(top / bottom, f"({top.working})/{short(bottom)}")
+
+        return [
+            Numbers(
+                "weights",
+                "1 / distance for each neighbour",
+                weights,
+                uses=["neighbours", *distances],
+                labels=["nearest", *["next"] * (self.k - 1)],
+                hint="Divide 1 by each neighbour's distance, so that nearer rows count for more.",
+            ),
+            Number(
+                "prediction",
+                f"the predicted {self.table.target}",
+                mean,
+                uses=["neighbours", "weights"],
+                decimals=1,
+                hint="Add weight × value over the neighbours, then divide by the total weight.",
+                mistakes={
+                    known.EQUAL_VOTES: lambda rows, _: mean(rows, [1] * self.k),
+                    known.WEIGHTS_NOT_SUMMED: total,
+                },
+            ),
+        ]

@@ -1,0 +1,106 @@
+"""One split of a regression tree, scored by squared error."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from lessonlib.exercises import mistakes as known
+from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.question import Question
+from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions.split_steps import branches
+from lessonlib.exercises.steps import Number, Step, Unsuitable
+from lessonlib.exercises.table import Table
+from lessonlib.splits import Threshold
+from lessonlib.working import Worked, mean_of, short
+
+
+def squared_error(values: Sequence[float], mean: float) -> Worked:
+    terms = " + ".join(f"({short(value)} − {short(mean)})²" for value in values)
+    return Worked(sum((value - mean) ** 2 for value in values), terms)
+
+
+@dataclass
+class RegressionSplit(Question):
+    """How much squared error a threshold removes. The table's last column is numeric."""
+
+    table: Table
+    test: Threshold
+
+    def __post_init__(self) -> None:
+        self.table = Table.of(self.table)
+        if self.table.target in self.table.levels or not isinstance(self.test, Threshold):
+            raise TypeError("RegressionSplit needs a numeric attribute and a numeric target.")
+
+    @classmethod
+    def draw(cls, dice: Dice, table: Table | None = None) -> Self:
+        if table is not None:
+            drawn, (test, *_) = made_up.students(dice, 8, (), table)
+            return cls(drawn, test)  # type: ignore[arg-type]
+        hours = sorted(dice.sample(range(1, 15), 8))
+        below, low = dice.between(3, 5), dice.between(35, 60)
+        marks = []
+        for size, mean in [(below, low), (8 - below, low + 2 * dice.between(3, 14))]:
+            errors = [dice.between(-7, 7) for _ in range(size - 1)]
+            marks += [mean + error for error in [*errors, -sum(errors)]]
+        if max(marks) > 100:
+            raise Unsuitable("A mark is out of 100.")
+        drawn = Table({"hours": hours, "mark": marks}, list("12345678"))
+        return cls(drawn, Threshold("hours", hours[below]))
+
+    def prompt(self) -> list[str | Table]:
+        return [
+            f"A regression tree predicts {self.table.target}, and each leaf predicts the mean of "
+            f"its rows. By how much does the test {self.test} cut the sum of squared errors?",
+            self.table.select([self.test.column, self.table.target]),
+        ]
+
+    def targets(self, test: Threshold) -> dict[str, tuple[str, list[float]]]:
+        target = self.table[self.table.target]
+        return {
+            word: (f"where {condition}", [target[at] for at in rows])
+            for word, (condition, rows) in branches(self.table, test).items()
+        } | {"all": ("over all the rows", list(target))}
+
+    def steps(self) -> list[Step]:
+        groups = self.targets(self.test)
+        strict = self.targets(Threshold(self.test.column, self.test.value + 1e-9))
+        if not all(values for _, values in groups.values()):
+            raise Unsuitable("A branch has no rows.")
+        means: list[Step] = [
+            Number(
+                f"mean_{word}",
+                f"the mean {self.table.target} {where}",
+                lambda values=values: mean_of(values),
+                decimals=2,
+                hint=f"Add those rows' {self.table.target}, and divide by their number.",
+                mistakes={known.STRICT_THRESHOLD: lambda v=strict[word][1]: mean_of(v)}
+                if strict[word][1] not in (values, [])
+                else {},
+            )
+            for word, (where, values) in groups.items()
+        ]
+        errors: list[Step] = [
+            Number(
+                f"sse_{word}",
+                f"the sum of squared errors {where}",
+                lambda mean, values=values: squared_error(values, mean),
+                uses=[f"mean_{word}"],
+                decimals=1,
+                hint="Subtract the group's own mean from each value, square, and add.",
+                mistakes={
+                    known.ERRORS_NOT_SQUARED: lambda mean, v=values: sum(abs(y - mean) for y in v),
+                    known.MEAN_FOR_SUM: lambda mean, v=values: squared_error(v, mean) / len(v),
+                },
+            )
+            for word, (where, values) in groups.items()
+        ]
+        reduction = Number(
+            "reduction",
+            "the squared error that the split removes",
+            lambda whole, a, b: Worked(whole - a - b, f"{short(whole)} − {short(a)} − {short(b)}"),
+            uses=["sse_all", "sse_above", "sse_below"],
+            decimals=1,
+            hint="Subtract both branches' squared errors from that of all the rows.",
+        )
+        return [*means, *errors, reduction]
