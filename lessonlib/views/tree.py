@@ -17,7 +17,7 @@ from lessonlib.views.layout import GAP, Box, arrange
 from lessonlib.working import short
 
 LARGEST = (840, 560)  # the picture, when no axes are given
-BRANCH, NODE, FOOT = 16, 36, 28  # the heights of a branch's label, a node and the footnote
+BRANCH, NODE, FOOT = 16, 36, 34  # the heights of a branch's label, a node and the footnote
 SHORTEST_EDGE, LONGEST_EDGE = 10, 30
 LONGEST_TEXT = 26
 SMALL = Look(size=11)
