@@ -5,11 +5,12 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.timing import Row, timed
 from lessonlib import KNNClassifier
+from lessonlib.evaluation import k_curve
 
 NARROW = [(150, 50, 4), (1000, 1000, 2), (3000, 1000, 8), (20_000, 5000, 6), (100_000, 10_000, 3)]
 NARROW += [(100_000, 10_000, 8)]
@@ -38,13 +39,11 @@ def fit_and_predict(rows, queries, columns, metric="euclidean"):
 
 
 def curve(rows, columns):
-    from lessonlib.evaluation import k_curve
-
     X, y, _ = numeric(rows, 0, columns)
-    ks = range(1, 31)
-    grid = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": ks}, cv=10, refit=False)
+    ks, folds = range(1, 31), StratifiedKFold(10)
+    grid = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": ks}, cv=folds, refit=False)
     model = KNNClassifier(scaling="none")
-    ours = timed(lambda: k_curve(model, X, y, ks, folds=10, training=False))
+    ours = timed(lambda: k_curve(model, X, y, ks, folds, training=False))
     work = f"accuracy for k = 1..30, 10 folds, {rows:,} × {columns}"
     return Row(work, ours, timed(lambda: grid.fit(X, y)), "GridSearchCV; validation scores")
 

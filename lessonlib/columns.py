@@ -182,6 +182,8 @@ def _numbers(name: str, values: Any) -> np.ndarray:
     """A numeric column as floats. Dates and durations are counted in seconds."""
     import pandas as pd
 
+    if values.dtype.kind == "O" and pd.api.types.infer_dtype(values) in ("datetime", "timedelta"):
+        values = pd.array(list(values))
     if values.dtype.kind in "fiu":
         return values if isinstance(values, np.ndarray) else _floats(values)
     if values.dtype.kind in "mM":

@@ -21,13 +21,13 @@ class Estimator(BaseEstimator):
         table = as_table(X)
         columns = Columns.learn(table)
         matrix = columns.encode(table)
-        target = self._learn_target(_vector(y, len(matrix)), getattr(y, "dtype", None))
+        target = self._learn_target(target_vector(y, len(matrix)), getattr(y, "dtype", None))
         self.columns_ = columns
         self.n_features_in_ = len(columns.names)
         if columns.named and table.columns.tolist() == columns.names:
             self.feature_names_in_ = np.array(columns.names, dtype=object)
         else:
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         return matrix, target
 
     def _learn_target(self, y: np.ndarray, dtype: Any) -> np.ndarray:
@@ -42,8 +42,11 @@ class Estimator(BaseEstimator):
         return self.columns_.encode_row(row, type(self).__name__)
 
     def _check_fitted(self) -> None:
-        if not hasattr(self, "columns_"):
+        if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted. Call fit(X, y) first.")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "columns_")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -89,7 +92,8 @@ class Regressor(RegressorMixin, Estimator):
             ) from None
 
 
-def _vector(y: Any, rows: int) -> np.ndarray:
+def target_vector(y: Any, rows: int) -> np.ndarray:
+    """y as an array, with one known value for each row."""
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None. Call fit(X, y).")
     values = np.asarray(y)

@@ -5,6 +5,8 @@ Equal distances go to the earlier training row, and a tied vote to the first dec
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import accumulate
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self
 
@@ -32,8 +34,9 @@ def vote_weights(distances: np.ndarray, weights: str) -> np.ndarray:
 
 def tally(classes: np.ndarray, say: np.ndarray, n_classes: int) -> np.ndarray:
     """Add up each query's votes, with a column for each class."""
-    boxes = classes + n_classes * np.arange(len(classes))[:, None]
-    return np.bincount(boxes.ravel(), say.ravel(), len(classes) * n_classes).reshape(-1, n_classes)
+    queries = len(classes)
+    boxes = classes * queries + np.arange(queries)[:, None]  # one for each class and query
+    return np.bincount(boxes.ravel(), say.ravel(), n_classes * queries).reshape(-1, queries).T
 
 
 def winner(votes: np.ndarray) -> np.ndarray:
@@ -66,25 +69,40 @@ class KNN(Estimator):
         """Remember the rows and their scale. A lazy learner does nothing more."""
         if self.weights not in ("uniform", "distance"):
             raise ValueError(f"weights must be 'uniform' or 'distance', not {self.weights!r}.")
+        self.__dict__.pop("_search", None)  # a failed fit must not leave the old rows in use
         rows, self._targets = self._learn(X, y)
-        _check_k(self.k, len(rows))
+        check_k(self.k, len(rows))
         nominal = np.array([values is not None for values in self.columns_.categories])
         self._search = Search(Space(rows, nominal, self.metric, self.scaling))
         self._row_names = X.index if hasattr(X, "iloc") else range(len(rows))
         return self
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_search")
+
     def kneighbors(self, X: Any, k: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """For each row of X, its neighbours' distances and row numbers, nearest first."""
         queries = self._encode(X)
         k = self.k if k is None else k
-        _check_k(k, len(self._targets))
+        check_k(k, len(self._targets))
         return self._search.nearest(queries, int(k))
 
     def predict(self, X: Any) -> np.ndarray:
-        return self.decide(*self.kneighbors(X))
+        return self._decide(self._totals(*self._voters(*self.kneighbors(X))))
 
-    def decide(self, distances: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
-        """The predictions that follow from the result of `kneighbors`."""
+    def predict_each_k(self, X: Any) -> Iterator[np.ndarray]:
+        """The predictions for 1, 2, ... k neighbours, from one search and a running total."""
+        targets, say = self._voters(*self.kneighbors(X))
+        each = (self._totals(targets[:, i, None], say[:, i, None]) for i in range(self.k))
+        return map(self._decide, accumulate(each))
+
+    def _voters(self, distances: np.ndarray, neighbours: np.ndarray) -> tuple[Any, Any]:
+        return self._targets[neighbours], vote_weights(distances, self.weights)
+
+    def _totals(self, targets: np.ndarray, say: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def _decide(self, totals: np.ndarray) -> np.ndarray:
         raise NotImplementedError
 
     def explain(self, row: Any) -> NeighbourTable:
@@ -92,9 +110,9 @@ class KNN(Estimator):
         from lessonlib.neighbour_table import NeighbourTable
 
         query = self._encode_row(row)
-        _check_k(self.k, len(self._targets))
+        check_k(self.k, len(self._targets))
         distances, order = self._search.nearest(query[None], len(self._targets))
-        nearest = distances[:, : self.k], order[:, : self.k]
+        voters, say = self._voters(distances[:, : self.k], order[:, : self.k])
         space, targets = self._search.space, self._targets[order[0]]
         return NeighbourTable(
             names=[self._row_names[number] for number in order[0]],
@@ -102,9 +120,9 @@ class KNN(Estimator):
             differences=space.differences(query, space.rows[order[0]]),
             distances=distances[0],
             targets=targets,
-            say=vote_weights(nearest[0], self.weights)[0],
+            say=say[0],
             classes=getattr(self, "class_order_", None),
-            prediction=self.decide(*nearest).tolist()[0],
+            prediction=self._decide(self._totals(voters, say)).tolist()[0],
         )
 
 
@@ -116,17 +134,15 @@ class KNNClassifier(Classifier, KNN):
     ['low', 'high']
     """
 
-    def decide(self, distances: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
-        return self.class_order_[winner(self._votes(distances, neighbours))]
-
     def predict_proba(self, X: Any) -> np.ndarray:
         """Each class's share of the vote, in the order of `classes_`."""
-        votes = self._votes(*self.kneighbors(X))
-        return self._probabilities(votes)
+        return self._probabilities(self._totals(*self._voters(*self.kneighbors(X))))
 
-    def _votes(self, distances: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
-        say = vote_weights(distances, self.weights)
-        return tally(self._targets[neighbours], say, len(self.class_order_))
+    def _totals(self, targets: np.ndarray, say: np.ndarray) -> np.ndarray:
+        return tally(targets, say, len(self.class_order_))
+
+    def _decide(self, totals: np.ndarray) -> np.ndarray:
+        return self.class_order_[winner(totals)]
 
 
 class KNNRegressor(Regressor, KNN):
@@ -136,12 +152,15 @@ class KNNRegressor(Regressor, KNN):
     [15.0]
     """
 
-    def decide(self, distances: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
-        say = vote_weights(distances, self.weights)
-        return (say * self._targets[neighbours]).sum(axis=1) / say.sum(axis=1)
+    def _totals(self, targets: np.ndarray, say: np.ndarray) -> np.ndarray:
+        return np.array([(say * targets).sum(axis=1), say.sum(axis=1)])
+
+    def _decide(self, totals: np.ndarray) -> np.ndarray:
+        weighted_sum, total_say = totals
+        return weighted_sum / total_say
 
 
-def _check_k(k: Any, rows: int) -> None:
+def check_k(k: Any, rows: float = np.inf) -> None:
     if isinstance(k, bool) or not isinstance(k, Integral) or int(k) < 1:
         raise ValueError(f"k must be a whole number, 1 or more, not {k!r}.")
     if int(k) > rows:

@@ -78,7 +78,7 @@ class Products:
         parts = [missing, extra, -1.0 * self._one_hot(queries)]
         if self.space.power == 2:
             parts += [-2 * points, np.ones((len(queries), 1))]
-        padded = np.empty((len(queries), self.depth * self.groups), dtype)
+        padded: np.ndarray = np.empty((len(queries), self.depth * self.groups), dtype)
         padded[:, len(self.rows) :] = np.inf
         scores = padded[:, : len(self.rows)]
         np.matmul(np.hstack(parts, dtype=dtype), self._row_factors(dtype).T, out=scores)

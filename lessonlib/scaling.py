@@ -44,6 +44,8 @@ def scale(value: float, column: Iterable[float], method: str = "minmax") -> Work
     >>> scale(7, [2, 4, 4, 4, 5, 5, 7, 9], "zscore")
     1.0
     """
+    if not hasattr(value, "__float__"):
+        raise ValueError(f"Only a number can be normalised, not {value!r:.40}.")
     known = _known_numbers(column)
     low, high, mean = min(known), max(known), fsum(known) / len(known)
     deviation = sqrt(fsum((x - mean) ** 2 for x in known) / len(known))

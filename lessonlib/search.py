@@ -1,7 +1,7 @@
 """Finding neighbours quickly. Nothing here changes an answer.
 
 A KD-tree or a matrix product draws up a shortlist that is sure to hold each query's neighbours
-and everything tied with them. `Space.nearest`, the plain formula, then ranks the shortlist.
+and everything tied with them. Wherever the order is in doubt, `Space.nearest` settles it.
 """
 
 import os
@@ -26,7 +26,7 @@ LARGEST = 1e100  # beyond this, a sum of squares could overflow
 class Search:
     def __init__(self, space: Space) -> None:
         self.space = space
-        self._tree: tuple[np.ndarray, cKDTree] | None = None
+        self._tree: cKDTree | None = None
 
     def nearest(self, queries: np.ndarray, k: int) -> Found:
         """The same as `space.nearest(queries, k)`, by whichever way is quickest."""
@@ -37,34 +37,40 @@ class Search:
         if len(queries) * rows * (columns + 8) < 20_000 or 4 * k > rows:
             parts = _batches(len(queries), CELLS // space.rows.size)
             return _joined(space.nearest(queries[part], k) for part in parts)
-        plain = not (space.nominal.any() or np.isnan(space.rows).any() or np.isnan(queries).any())
-        if plain and (columns <= 4 or rows > 3**columns * 2):
+        narrow = columns <= 4 or (columns <= 12 and rows > (k + 1) * 3 ** (columns - 1))
+        if narrow and not (space.nominal.any() or _gappy(space.rows) or _gappy(queries)):
             return self._by_tree(queries, k)
         return self._by_products(queries, k)
 
     def _by_tree(self, queries: np.ndarray, k: int) -> Found:
         """Ask for one more than k, and for more again until the last is clearly no tie."""
         space, kept = self.space, np.flatnonzero(self._copies_before < k)
-        if self._tree is None or len(self._tree[0]) != len(kept):
+        if self._tree is None or self._tree.n != len(kept):
             points = space.centred(space.rows.take(kept, axis=0))
-            self._tree = kept, cKDTree(points, 24, compact_nodes=False, balanced_tree=False)
-        tree = self._tree[1]
+            self._tree = cKDTree(points, 24, compact_nodes=False, balanced_tree=False)
+        tree = self._tree
 
         def search(queries: np.ndarray, wanted: int) -> Found:
-            wanted = min(wanted, len(kept))
             points = space.centred(queries)
-            rough, places = tree.query(points, range(1, wanted + 1), p=space.power)
-            distances, numbers = self._ranked(queries, k, kept[places])
-            error = 4 * TIE * rough[:, k - 1] + 1e-14 * np.einsum("ij->i", np.abs(points))
-            unsure = np.flatnonzero(rough[:, -1] <= rough[:, k - 1] + error)
-            if wanted < len(kept):
-                for part in _batches(len(unsure), CELLS // wanted):
-                    again = unsure[part]
-                    distances[again], numbers[again] = search(queries[again], 3 * wanted)
+            rough, places = tree.query(points, range(1, min(wanted, tree.n) + 1), p=space.power)
+            shortlist, size = kept[places], np.einsum("ij->i", np.abs(points))
+            distances, numbers = rough[:, :k].copy(), shortlist[:, :k].copy()
+            # The tree's own order stands unless a step in distance is small enough to doubt.
+            steps = np.diff(rough[:, : k + 1].T.copy(), axis=0, prepend=0)
+            doubtful = steps.min(axis=0) <= 1e-6 * (size + rough[:, k - 1])
+            cut_short = rough[:, -1] <= rough[:, k - 1] * (1 + 4 * TIE) + 1e-14 * size
+            cut_short &= wanted < tree.n
+            if len(some := np.flatnonzero(doubtful & ~cut_short)):
+                distances[some], numbers[some] = self._ranked(queries[some], k, shortlist[some])
+            again = np.flatnonzero(cut_short)
+            for part in _batches(len(again), CELLS // wanted):
+                some = again[part]
+                distances[some], numbers[some] = search(queries[some], 3 * wanted)
             return distances, numbers
 
-        size = min(CELLS // k, max(300, -(-len(queries) // _cores())), 4000)
-        return _in_parallel(lambda part: search(queries[part], k + 1), len(queries), size)
+        share = max(-(-len(queries) // _cores()), 2400 // queries.shape[1])
+        batch = min(share, CELLS // k, 5000)
+        return _in_parallel(lambda part: search(queries[part], k + 1), len(queries), batch)
 
     def _by_products(self, queries: np.ndarray, k: int) -> Found:
         kept = np.flatnonzero(self._copies_before < k)
@@ -75,9 +81,10 @@ class Search:
             lists = products.shortlists(block)
             return _joined(self._ranked(block[some], k, shortlist) for some, shortlist in lists)
 
-        size = min(max(1_000_000 // len(kept), 100), 10_000_000 // len(kept))
-        with _libraries().limit(limits=1 if len(queries) > size else None, user_api="blas"):
-            return _in_parallel(search, len(queries), size)
+        share = min(-(-len(queries) // _cores()), 1_000_000 // len(kept))
+        batch = min(max(share, 100, 200_000 // len(kept)), 10_000_000 // len(kept))
+        with _libraries().limit(limits=1, user_api="blas"):  # our own threads use the cores
+            return _in_parallel(search, len(queries), batch)
 
     def _ranked(self, queries: np.ndarray, k: int, shortlist: np.ndarray) -> Found:
         parts = _batches(len(queries), CELLS // (shortlist.shape[1] * queries.shape[1]))
@@ -88,15 +95,23 @@ class Search:
         """How many identical rows come before each. After k of them it is never a neighbour."""
         rows, copies = self.space.rows, np.zeros(len(self.space.rows), dtype=int)
         cells = rows.view(np.uint64)  # as bits, so that a missing value equals another
-        odd = np.arange(1, 2 * rows.shape[1], 2, dtype=np.uint64) ** 11
-        hashes = rows.view(np.uint32)[:, 1::2] @ odd + cells @ odd
-        ordered = np.sort(hashes)
-        if (ordered[1:] == ordered[:-1]).any():
-            order, place = hashes.argsort(kind="stable"), np.arange(len(rows))
-            cells = cells.take(order, axis=0)
-            new = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
-            copies[order] = place - np.maximum.accumulate(place * new)
+        if _repeats(cells[:, 0]):
+            mixer = np.arange(1, 2 * rows.shape[1], 2, dtype=np.uint64) ** 11
+            hashes = (cells ^ (cells >> 32)) @ mixer
+            if _repeats(hashes):
+                order, place = hashes.argsort(kind="stable"), np.arange(len(rows))
+                cells = cells.take(order, axis=0)
+                new = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
+                copies[order] = place - np.maximum.accumulate(place * new)
         return copies
+
+
+def _repeats(values: np.ndarray) -> bool:
+    return not np.diff(np.sort(values)).all()
+
+
+def _gappy(rows: np.ndarray) -> bool:
+    return bool(np.isnan(rows).any())
 
 
 def _batches(count: int, size: int) -> Iterator[slice]:

@@ -6,7 +6,7 @@ import io
 import re
 from collections import Counter
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bs4 import UnicodeDammit
 
@@ -27,10 +27,13 @@ def read_sheet(data: bytes) -> Sheet:
     >>> read_sheet("name;mark\r\nZoë;7,5\r\n".encode("cp1252"))[:4]
     ([['name', 'mark'], ['Zoë', '7,5']], [1, 2], ';', 'cp1252')
     """
+    if not data:
+        return Sheet([], [], ",", "utf-8", "")
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")) or text[:99].count("\0") > 9:
-        raise ValueError("This is not a text file. Save it as 'CSV UTF-8' and try again.")
+    binary = data.startswith((b"PK\x03\x04", b"\xd0\xcf", b"%PDF")) or text[:99].count("\0") > 9
+    if binary or decoded.contains_replacement_characters:
+        raise ValueError("This file cannot be read as text. Save it as 'CSV UTF-8' and try again.")
     if data.startswith(codecs.BOM_UTF8):
         encoding = "utf-8-sig"
     declared = re.match(r'"?sep=([^"\r\n])"?[,;\t]*(\r\n|\r|\n)', text, re.IGNORECASE)
@@ -47,10 +50,10 @@ def read_sheet(data: bytes) -> Sheet:
         raise ValueError(
             f"Line {lines[-1]} cannot be read ({error}). Look there for a stray quotation mark."
         ) from None
-    return Sheet(rows, lines[:-1], delimiter, re.sub("[lb]e$", "", encoding), sep_line)
+    return Sheet(rows, lines[:-1], delimiter, re.sub("[-_]?[lb]e$", "", encoding), sep_line)
 
 
-def _reader(text: str, delimiter: str, strict: bool = False) -> "csv._reader":  # type: ignore[name-defined]
+def _reader(text: str, delimiter: str, strict: bool = False) -> Any:
     spaced = f'{delimiter} "' in text  # typed by hand, with a space before a quoted cell
     lines = io.StringIO(text, newline="")
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=strict)
