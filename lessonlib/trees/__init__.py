@@ -4,6 +4,7 @@ Read `grower.py` for the general algorithm, then `id3.py` for the shortest famil
 """
 
 from lessonlib.trees.c45 import C45 as C45
+from lessonlib.trees.c50 import C50 as C50
 from lessonlib.trees.cart import CART as CART
 from lessonlib.trees.cart import CARTRegressor as CARTRegressor
 from lessonlib.trees.chaid import CHAID as CHAID

@@ -1,6 +1,6 @@
 """C4.5's choice of test: the best gain ratio among the tests with at least average gain."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,12 +13,15 @@ from lessonlib.trees.grower import Level, Limits
 from lessonlib.trees.splits import Attribute
 from lessonlib.working import short
 
+TOO_LIGHT = "It is too light to split: boosting keeps later trees near the size of the first."
+
 
 class GainRatio:
     """A chooser for `grow`.
 
     A lopsided split has almost no split information, so a tiny gain can give it a large ratio.
-    That is why the gain must reach the average, unless `needs_average` is turned off.
+    That is why the gain must reach the average, unless `needs_average` is turned off. Boosting
+    sets `least_weight`, below which a node stays a leaf.
     """
 
     def __init__(
@@ -27,6 +30,7 @@ class GainRatio:
         limits: Limits,
         nominal: Callable[[Level, Attribute, float], Scores] = score_nominal,
         needs_average: bool = True,
+        least_weight: float = 0,
     ) -> None:
         self.attributes = data.attributes
         self.numeric = {
@@ -34,23 +38,32 @@ class GainRatio:
         }
         self.min_leaf, self.nominal = limits.min_samples_leaf, nominal
         self.needs_average, self.n_rows = needs_average, len(data.y)
+        self.least_weight = least_weight
 
     def __call__(self, level: Level) -> Choices:
+        choices = Choices.leaves(len(level.totals))
+        heavy = level.totals.sum(axis=1) >= self.least_weight
+        for node in (~heavy).nonzero()[0].tolist():
+            choices.put(node, Choice(None, stop_reason=TOO_LIGHT))
+        if heavy.any():
+            chosen = self._choose(level if heavy.all() else level.only(heavy))
+            for node, choice in zip(heavy.nonzero()[0].tolist(), chosen, strict=True):
+                choices.put(node, choice)
+        return choices
+
+    def _choose(self, level: Level) -> Iterator[Choice]:
         scores = [self._score(level, attribute) for attribute in self.attributes]
         gains = np.array([column.gain for column in scores]).T
         information = np.array([column.split_information for column in scores]).T
         floor = self._average(scores, gains) - 0.001
         ratios = np.where(gains >= floor[:, None], gains / np.maximum(information, TOLERANCE), 0)
-
-        choices = Choices.leaves(len(gains))
         for node, ratio in enumerate(ratios.tolist()):
             considered = Considered(scores, node, float(floor[node]))
             if best := first_clear_best([0.0, *ratio]):
                 column = scores[best - 1]
-                choices.put(node, Choice(column.split(node), float(column.gain[node]), considered))
+                yield Choice(column.split(node), float(column.gain[node]), considered)
             else:
-                choices.put(node, Choice(None, 0.0, considered, self._reason(level, node, floor)))
-        return choices
+                yield Choice(None, 0.0, considered, self._reason(level, node, floor))
 
     def _score(self, level: Level, attribute: Attribute) -> Scores:
         if attribute.categories is None:

@@ -65,7 +65,12 @@ def value_counts(level: Level, attribute: Attribute) -> tuple[np.ndarray, np.nda
 def score_nominal(level: Level, attribute: Attribute, min_leaf: float) -> Scores:
     """A branch for each value. At least two branches must weigh `min_leaf`."""
     node, _, counts = value_counts(level, attribute)
+    return score_counts(level, attribute, min_leaf, node, counts)
 
+
+def score_counts(
+    level: Level, attribute: Attribute, min_leaf: float, node: np.ndarray, counts: np.ndarray
+) -> Scores:
     def summed(values: np.ndarray) -> np.ndarray:
         return np.bincount(node, values, len(level.totals))
 

@@ -10,6 +10,7 @@ from scipy.special import chdtrc
 
 from lessonlib.counts import checked_split
 from lessonlib.trees.pooling import Counts, Pool
+from lessonlib.trees.settings import require_probability
 
 Group = tuple[Any, ...]
 
@@ -131,6 +132,7 @@ def merge_categories(
         raise ValueError('Give each category\'s class counts, as in {"red": [9, 1], ...}.')
     if missing is not None and missing not in table:
         raise ValueError(f"There is no category {missing!r}. Choose from {list(table)}.")
+    require_probability("alpha", alpha)
     checked_split(list(table.values()))
     labels = sorted(table, key=lambda label: label == missing)
     labels = [label for label in labels if any(table[label])]
