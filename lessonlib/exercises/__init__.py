@@ -1,4 +1,4 @@
-"""Hand working, read and marked: `Lesson` checks it at once, `Assignment` leaves it to the grader."""
+"""Hand working: a `Lesson` checks it at once, and an `Assignment` leaves it to the grader."""
 
 from lessonlib.exercises import questions
 from lessonlib.exercises.assignment import Assignment

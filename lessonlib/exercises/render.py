@@ -27,8 +27,9 @@ ROWS_IN_A_BLOCK = 10
 
 def panel(inside: str, colour: str = "#0072b2") -> str:
     return (
-        f'<div class="lessonlib tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};'
-        f'padding:.1em 1em;margin:.3em 0;max-width:62em;font-size:14px">{inside}</div>'
+        f'<div class="lessonlib tex2jax_ignore mathjax_ignore" style="'
+        f"border-left:4px solid {colour};padding:.1em 1em;margin:.3em 0;"
+        f'max-width:62em;font-size:14px">{inside}</div>'
     )
 
 

@@ -1,8 +1,10 @@
 """The question types. Each is built from given numbers, or drawn with fresh ones."""
 
 from lessonlib.exercises.questions.chi_square import ChiSquare, MergeCategories
-from lessonlib.exercises.questions.distances import Distance, MixedDistance, Normalise
+from lessonlib.exercises.questions.distances import Distance, MixedDistance
+from lessonlib.exercises.questions.leave_one_out import LeaveOneOut
 from lessonlib.exercises.questions.neighbours import NearestNeighbours
+from lessonlib.exercises.questions.normalising import Normalise
 from lessonlib.exercises.questions.pruning import WeakestLink
 from lessonlib.exercises.questions.regression import RegressionSplit
 from lessonlib.exercises.questions.splits import (
@@ -10,8 +12,8 @@ from lessonlib.exercises.questions.splits import (
     GainRatio,
     GiniSplit,
     InformationGain,
-    TwoLevelTree,
 )
+from lessonlib.exercises.questions.two_levels import TwoLevelTree
 
 __all__ = [
     "BestSplit",
@@ -20,6 +22,7 @@ __all__ = [
     "GainRatio",
     "GiniSplit",
     "InformationGain",
+    "LeaveOneOut",
     "MergeCategories",
     "MixedDistance",
     "NearestNeighbours",

@@ -102,16 +102,20 @@ def students(
 
 
 def _branches(dice: Dice, totals: list[int], ways: int) -> list[int]:
-    """A branch for each row, class by class. No branch is pure, even, or like another."""
+    """A branch for each row, class by class, with every class in every branch."""
     for _ in range(100):
         by_class = [_shares(dice, total, ways) for total in totals]
-        split = list(zip(*by_class, strict=True))
-        mixes = {tuple(sorted(count / sum(branch) for count in branch)) for branch in split}
-        uneven = all(branch != branch[::-1] for branch in split)
-        if uneven and len(mixes) == ways and len({sum(branch) for branch in split}) > 1:
+        if is_telling(list(zip(*by_class, strict=True))):
             runs = [[way for way, n in enumerate(ns) for _ in range(n)] for ns in by_class]
             return [way for run in runs for way in dice.shuffled(run)]
     raise Unsuitable("There are too few rows for every branch to hold every class.")
+
+
+def is_telling(split: Sequence[tuple[int, ...]]) -> bool:
+    """Whether a split shows up mistakes: no branch is even, and they differ in size and mix."""
+    mixes = {tuple(sorted(count / sum(branch) for count in branch)) for branch in split}
+    uneven = all(branch != branch[::-1] for branch in split)
+    return uneven and len(mixes) == len(split) and len({sum(branch) for branch in split}) > 1
 
 
 def _shares(dice: Dice, total: int, parts: int) -> list[int]:

@@ -10,7 +10,7 @@ from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.question import highest, lowest
 from lessonlib.exercises.questions import made_up
-from lessonlib.exercises.questions.distances import (
+from lessonlib.exercises.questions.cases import (
     METRIC_HINTS,
     SCALINGS,
     NewCase,

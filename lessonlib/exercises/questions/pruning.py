@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from string import ascii_uppercase
 from typing import Any, NamedTuple, Self
@@ -92,14 +93,11 @@ class WeakestLink(Question):
             Number(
                 f"alpha_{name.lower()}",
                 f"α for {name}",
-                lambda found, n=len(leaves): Worked(
-                    (found[0] - found[1]) / (n - 1),
-                    f"({short(found[0])} − {short(found[1])})/({n} − 1)",
-                ),
+                partial(_alpha, len(leaves)),
                 uses=[step.name],
                 decimals=2,
                 hint="Take (errors if pruned − errors if kept) / (leaves under the node − 1).",
-                mistakes={known.ALL_LEAVES: lambda found, n=len(leaves): (found[0] - found[1]) / n},
+                mistakes={known.ALL_LEAVES: partial(_alpha, len(leaves) + 1)},
             )
             for step, (name, leaves) in zip(both, inner.items(), strict=True)
         ]
@@ -125,3 +123,8 @@ def _errors_both_ways(leaves: list[Sequence[float]]) -> tuple[Worked, Worked]:
         Worked(errors(totals), f"pruned: {short(sum(totals))} − {short(max(totals))}"),
         Worked(sum(each), f"kept: {' + '.join(map(short, each))}"),
     )
+
+
+def _alpha(leaves: int, found: Sequence[float]) -> Worked:
+    pruned, kept = found
+    return Worked((pruned - kept) / (leaves - 1), f"({pruned:g} − {kept:g})/({leaves} − 1)")

@@ -1,0 +1,96 @@
+"""Leave-one-out validation of k-NN, on a table with one attribute and two classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.mistakes import Mistake
+from lessonlib.exercises.question import Question, lowest
+from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.steps import Number, Numbers, Step
+from lessonlib.exercises.table import Table
+from lessonlib.working import Worked, short
+
+OWN_VOTE = Mistake(
+    "A row voted for itself",
+    "Each row has been counted among its own neighbours. Hide it, and let only the others vote.",
+    "04-k-noise-and-regression",
+)
+
+
+@dataclass
+class LeaveOneOut(Question):
+    """Predict each row from the k nearest of the others, and find the accuracy."""
+
+    table: Table
+    k: int = 3
+
+    def __post_init__(self) -> None:
+        self.table = table = Table.of(self.table)
+        if len(table.attributes) != 1 or list(table.levels) != [table.target]:
+            raise TypeError("LeaveOneOut needs one numeric attribute, and then a class.")
+        if len(table.classes) != 2 or self.k % 2 == 0 or not 1 <= self.k < len(table):
+            raise ValueError(f"Give two classes, and an odd k from 1 to {len(table) - 1}.")
+        self.counted = table.classes[-1]
+
+    @classmethod
+    def draw(cls, dice: Dice, k: int = 3) -> Self:
+        responses = ["no"] * 3 + ["yes"] * 3
+        responses.insert(dice.between(0, 6), dice.pick(["no", "yes"]))
+        columns = {"age": sorted(dice.sample(range(18, 70), 7)), "response": responses}
+        return cls(Table(columns, made_up.NAMES[:7], {"response": ["no", "yes"]}), k)
+
+    def prompt(self) -> list[str | Table]:
+        return [
+            f"Hide each row in turn, and predict its {self.table.target} from the k = {self.k}"
+            f" nearest of the other rows, by {self.table.attributes[0]}. How often is that right?",
+            self.table,
+        ]
+
+    def votes(self, own_vote: bool = False) -> tuple[Worked, ...]:
+        """For each row, how many of its neighbours are of the counted class."""
+        names, votes = self.table.names, []
+        places = dict(zip(names, self.table[self.table.attributes[0]], strict=True))
+        labels = dict(zip(names, self.table[self.table.target], strict=True))
+        for row in names:
+            gaps = {n: abs(places[n] - places[row]) for n in names if own_vote or n != row}
+            near = lowest(gaps, self.k)
+            working = f"{row}: " + " + ".join(f"{name} ({labels[name]})" for name in near)
+            votes.append(Worked(sum(labels[name] == self.counted for name in near), working))
+        return tuple(votes)
+
+    def correct(self, votes: Sequence[float]) -> Worked:
+        rows = zip(self.table.names, votes, self.table[self.table.target], strict=True)
+        right = [name for name, n, label in rows if (2 * n > self.k) == (label == self.counted)]
+        return Worked(len(right), " + ".join(right))
+
+    def steps(self) -> list[Step]:
+        rows = len(self.table)
+        return [
+            Numbers(
+                "votes",
+                f"for each row, how many of its neighbours say {self.counted}",
+                self.votes,
+                labels=self.table.names,
+                decimals=0,
+                hint=f"Cover the row, and find the {self.k} nearest of those that are left.",
+                mistakes={OWN_VOTE: lambda: self.votes(own_vote=True)},
+            ),
+            Number(
+                "correct",
+                "how many rows are predicted rightly",
+                self.correct,
+                uses=["votes"],
+                decimals=0,
+                hint=f"Compare each row's own {self.table.target} with its neighbours' majority.",
+            ),
+            Number(
+                "accuracy",
+                "the leave-one-out accuracy",
+                lambda correct: Worked(correct / rows, f"{short(correct)}/{rows}"),
+                uses=["correct"],
+                decimals=2,
+                hint="Divide the rows predicted rightly by all the rows.",
+            ),
+        ]

@@ -1,0 +1,151 @@
+"""Normalise by hand: learn the scale from the training rows, then apply it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from statistics import fmean
+from typing import Any, Self
+
+from lessonlib.distance import euclidean
+from lessonlib.exercises import mistakes as known
+from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions.cases import (
+    METRIC_HINTS,
+    SCALINGS,
+    NewCase,
+    length,
+    metric_mistakes,
+)
+from lessonlib.exercises.steps import Number, Numbers, Step, Unsuitable
+from lessonlib.exercises.table import Table
+from lessonlib.scaling import minus, origin_and_unit
+from lessonlib.working import Worked, short
+
+
+@dataclass
+class Normalise(NewCase):
+    """Learn a scale, put one row and the new case on it, and measure between them."""
+
+    row: str
+    scaling: str = "minmax"
+    decimals: int = 3
+
+    @classmethod
+    def draw(
+        cls,
+        dice: Dice,
+        table: Table | None = None,
+        columns: Sequence[str] = ("age", "income", "response"),
+        scaling: str = "minmax",
+    ) -> Self:
+        drawn, new = made_up.customers(dice, 4 if scaling == "zscore" else 5, columns, table)
+        awkward = any(sum(drawn[name]) % 2 for name in drawn.attributes)
+        if awkward and table is None and scaling == "zscore":
+            raise Unsuitable("A mean should be whole, or end in a half.")
+        return cls(drawn, new, dice.pick(drawn.names), scaling)
+
+    def prompt(self) -> list[str | Table]:
+        return [
+            f"{SCALINGS[self.scaling]} The last row, {self.new_name}, is not a training row. "
+            f"Then find its Euclidean distance from {self.row}.",
+            self.shown().select(self.table.attributes),
+        ]
+
+    def learnt(self, scaling: str, with_new: bool = False, ddof: int = 0) -> list[Any]:
+        """Every column's origin, and every column's unit."""
+        pairs = []
+        for name in self.table.attributes:
+            values = [*self.table[name], *[self.new[name]] * with_new]
+            low, high, mean, n = min(values), max(values), fmean(values), len(values)
+            deviation = sqrt(sum((x - mean) ** 2 for x in values) / (n - ddof))
+            origin, unit = origin_and_unit(scaling, low, high, mean, deviation)
+            squares = " + ".join(f"{short(abs(x - mean))}²" for x in values)
+            workings = {
+                "max": ("", f"the largest {name}"),
+                "minmax": (f"the smallest {name}", minus(high, low)),
+                "zscore": (f"{short(sum(values))}/{n}", f"√(({squares})/{n})"),
+            }[scaling]
+            pairs.append((Worked(origin, workings[0]), Worked(unit, workings[1])))
+        return list(zip(*pairs, strict=True))
+
+    def steps(self) -> list[Step]:
+        labels, right = self.table.attributes, self.learnt(self.scaling)
+        wrong = {known.RANGE_INCLUDES_NEW: self.learnt(self.scaling, with_new=True)}
+        if self.scaling == "minmax":
+            wrong[known.MAX_FOR_MINMAX] = self.learnt("max")
+        if self.scaling == "zscore":
+            wrong[known.SAMPLE_DEVIATION] = self.learnt("zscore", ddof=1)
+        parts = {
+            "max": [(1, "maxima", "each column's maximum")],
+            "minmax": [(0, "minima", "each column's minimum"), (1, "ranges", "maximum − minimum")],
+            "zscore": [
+                (0, "means", "each column's mean"),
+                (1, "deviations", "each column's standard deviation, dividing by n"),
+            ],
+        }[self.scaling]
+        learning = [
+            Numbers(
+                name,
+                asks,
+                lambda at=at: right[at],
+                labels=labels,
+                decimals=self.decimals,
+                hint=f"Look at the training rows only, and leave out {self.new_name}.",
+                mistakes={m: lambda v=v[at]: v for m, v in wrong.items() if v[at] != right[at]},
+            )
+            for at, name, asks in parts
+        ]
+
+        def placing(name: str, who: str, case: Mapping[str, float]) -> Step:
+            def place(*learnt: Sequence[float]) -> tuple[Worked, ...]:
+                origins, units = learnt if len(learnt) == 2 else (right[0], *learnt)
+                return tuple(
+                    Worked(
+                        (case[c] - o) / u,
+                        f"{f'({minus(case[c], o)})' if o else case[c]}/{short(u)}",
+                    )
+                    for c, o, u in zip(labels, origins, units, strict=True)
+                )
+
+            return Numbers(
+                name,
+                f"{who}'s normalised values",
+                place,
+                uses=[step.name for step in learning],
+                labels=labels,
+                decimals=self.decimals,
+                hint="Divide each value by its column's maximum."
+                if self.scaling == "max"
+                else "Take (value − {}) / {}, column by column.".format(
+                    *(("mean", "deviation") if self.scaling == "zscore" else ("minimum", "range"))
+                ),
+                mistakes={
+                    m: lambda *_, v=v: place(*v)
+                    for m, v in wrong.items()
+                    if place(*v) != place(*right)
+                },
+            )
+
+        def gaps(a: Sequence[float], b: Sequence[float]) -> list[float]:
+            return [x - y for x, y in zip(a, b, strict=True)]
+
+        return [
+            *learning,
+            placing("row_scaled", self.row, self.table.row(self.row)),
+            placing("new_scaled", "the new case", self.new),
+            Number(
+                "distance",
+                "the Euclidean distance between the two",
+                euclidean,
+                uses=["row_scaled", "new_scaled"],
+                decimals=self.decimals,
+                hint=METRIC_HINTS["euclidean"],
+                mistakes=metric_mistakes("euclidean", gaps)
+                | {
+                    known.NOT_NORMALISED: lambda *_: length(
+                        self.gaps(self.row, "none"), "euclidean"
+                    )
+                },
+            ),
+        ]
