@@ -68,8 +68,8 @@ class Cells:
         texts = [unicodedata.normalize("NFKC", text).replace("−", "-") for text in self.texts]
         known = self.known & [text.lower() not in MISSING_NUMBER for text in texts]
         parts = [_WITH_UNIT.fullmatch(text) if len(text) < 40 else None for text in texts]
-        units = {(part[2] + (part[4] or "")).strip() for part in parts if part} - {""}
-        if len(units) == 1:
+        units = {(part[2] + (part[4] or "")).strip() for part in parts if part}
+        if len(units) == 1:  # a unit is dropped only if every number has the same one
             texts = [part[1] + part[3] if part else t for part, t in zip(parts, texts, strict=True)]
         readings = {point: np.array([read_number(t, point) for t in texts]) for point in ".,"}
         counts = {point: np.isfinite(numbers).sum() for point, numbers in readings.items()}

@@ -83,6 +83,7 @@ def test_dates_are_numeric(load, days):
         (CLEAN + "inf,5,a\n", "Line 5, column 'size': 'inf'"),
         (CLEAN + '"4,5",5,a\n', "Line 5, column 'size': '4,5'"),
         (CLEAN + "4,5,A\n", "Line 5, column 'kind': 'A' is nearly the same as 'a'"),
+        ("share\n0.5\n0.2\n30%\n", "Line 4, column 'share': '30%'"),
         ("mass\n5 kg\n300 g\n", "Line 2, column 'mass': '5 kg'"),
         ("a;b\n1.234;x\n", "Line 2, column 'a': '1.234' .* decimal="),
         ('a,b\n"1,234",x\n', "Line 2, column 'a': '1,234' .* decimal="),
