@@ -1,0 +1,189 @@
+"""`lessonlib grade`: from a download or the exchange to the four files in results/NAME/."""
+
+import io
+import json
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from lessonlib.grading.autograde import autograde
+from lessonlib.grading.changes import Change, changes_since, snapshot
+from lessonlib.grading.collect import collect
+from lessonlib.grading.course import Course, CourseError, Progress, write_file, writing
+from lessonlib.grading.downloads import Download, senders
+from lessonlib.grading.feedback import write_feedback
+from lessonlib.grading.generate import read_source
+from lessonlib.grading.lms import hand_back
+from lessonlib.grading.outcomes import Outcome, Status, outcomes
+from lessonlib.grading.report import report_html
+from lessonlib.grading.results import (
+    Result,
+    entries_of,
+    grades_csv,
+    join,
+    known_ids,
+    stand_in_roster,
+    upload_csv,
+)
+from lessonlib.grading.roster import Roster, written
+from lessonlib.grading.settle import set_known_ids
+
+# Given the name of a stage, something to tell how far it has got.
+Stage = Callable[[str], AbstractContextManager[Progress]]
+
+
+@dataclass
+class Graded:
+    """What one run found, and where it put it."""
+
+    name: str
+    folder: Path
+    results: list[Result]
+    changes: list[Change]
+    notices: list[str]
+
+
+def quietly(_stage: str) -> AbstractContextManager[Progress]:
+    return nullcontext(lambda done, total: None)
+
+
+def grade(
+    course: Course,
+    name: str,
+    download: Path | None = None,
+    roster: Path | None = None,
+    column: str | None = None,
+    stage: Stage = quietly,
+) -> Graded:
+    """Import, mark, and write the results. Safe to run again, whatever became of the last run."""
+    with course.lock():
+        read_source(course, name)  # a mistyped name must not import anything
+        notices: list[str] = []
+        sheet = _take_in(course, name, download, roster, column, stage, notices)
+        students, sent = course.students(name), senders(course, name)
+        with stage("Marking") as progress:
+            autograde(course, name, students, progress)
+        found = outcomes(course, name, students)
+        if sheet:
+            notices += _check_ids(course, sheet, found)
+            found = outcomes(course, name, students)
+        else:
+            sheet = Roster(stand_in_roster(name, students, sent), name, column)
+            notices.append(
+                "No --roster was given, so upload.csv lists only those who submitted"
+                + (
+                    f", in a column {sheet.heading!r}."
+                    if sheet.lms
+                    else ", and no LMS can take it."
+                )
+            )
+        results = join(found, sheet, sent)
+        _record_names(course, results)
+        with stage("Feedback") as progress:
+            write_feedback(course, name, students, progress)
+
+        out_of = found[0].max_score
+        if sheet.out_of and sheet.out_of != out_of:
+            notices.append(
+                f"{sheet.lms} marks this out of {written(sheet.out_of)}, not {written(out_of)}, "
+                "so the marks in upload.csv are scaled to fit."
+            )
+        folder = course.root / "results" / name
+        last = folder / ".last-marks.json"
+        changes = changes_since(last.read_bytes(), results) if last.exists() else []
+        files = {
+            folder / "upload.csv": upload_csv(results, sheet, out_of),
+            folder / "grades.csv": grades_csv(results, [q.name for q in found[0].questions]),
+            folder / "feedback.zip": _feedback_zip(course, name, results),
+            folder / "report.html": report_html(name, results, changes, notices).encode(),
+            last: snapshot(results),  # last of all: a killed run still owes its list of changes
+        }
+        with writing(files):
+            return Graded(name, folder, results, changes, notices)
+
+
+def _take_in(
+    course: Course,
+    name: str,
+    download: Path | None,
+    roster: Path | None,
+    column: str | None,
+    stage: Stage,
+    notices: list[str],
+) -> Roster | None:
+    """Check the zip and the roster against each other, and only then keep them."""
+    kept = course.root / "downloaded" / name / "roster.csv"
+    choice = kept.with_name("roster-column.json")
+    column = column or (json.loads(choice.read_bytes()) if choice.exists() else None)
+    path = roster or (kept if kept.exists() else None)
+    data = path.read_bytes() if path else b""
+    sheet = Roster(data, name, column) if path else None
+    parcels = Download(download, course, name) if download else None
+    notices += collect(course, name)
+    students = [*parcels.parcels] if parcels else course.students(name)
+    if not students:
+        raise CourseError(
+            f"Nobody has submitted {name}: there is nothing in submitted/ or the exchange. "
+            "Give your LMS's download with --from."
+        )
+    if sheet and not entries_of(students, sheet):
+        raise CourseError(
+            f"None of those who submitted, such as {students[0]}, is on the roster. Give --roster "
+            "from the same course and LMS; Moodle's must be this assignment's own worksheet."
+        )
+    if parcels:
+        with stage("Importing") as progress:
+            parcels.unpack(progress)
+        notices += parcels.warnings
+    if sheet:
+        write_file(choice, json.dumps(column).encode())
+    if roster:
+        write_file(kept, data)
+    elif sheet and sheet.lms and (given := date.fromtimestamp(kept.stat().st_mtime)) < date.today():
+        notices.append(
+            f"upload.csv is built on the roster given on {given}. If anything has been marked in "
+            f"{sheet.lms} since, give a fresh --roster, or uploading will undo it."
+        )
+    return sheet
+
+
+def _check_ids(course: Course, roster: Roster, found: list[Outcome]) -> list[str]:
+    allowed, in_use = known_ids(found, roster)
+    set_known_ids(course, allowed)
+    if in_use:
+        return []
+    return ["Most IDs that students typed are not in the roster, so not all could be checked."]
+
+
+def _record_names(course: Course, results: list[Result]) -> None:
+    """Let Formgrader show names, where it has none."""
+    names = {result.student: result.name for result in results if result.name}
+    with course.gradebook() as gb:
+        for student in gb.students:
+            if (name := names.get(student.id)) and not (student.first_name and student.last_name):
+                last, comma, first = name.partition(", ")
+                if not comma:
+                    first, _, last = name.rpartition(" ")
+                student.first_name, student.last_name = first, last
+        gb.db.commit()
+
+
+def _feedback_zip(course: Course, name: str, results: list[Result]) -> bytes:
+    """Work under review is left out: its solutions may be to a classmate's numbers."""
+    packed = io.BytesIO()
+    with ZipFile(packed, "w") as archive:
+        for result in results:
+            if not result.outcome or Status.REVIEW in (result.status, result.outcome.status):
+                continue
+            # A renamed notebook has the same page under two names.
+            files = sorted(course.folder("feedback", name, result.student).glob("*.html"))
+            pages = {file.read_text(encoding="utf-8"): file.stem for file in files}
+            for page, stem in pages.items():
+                title = "feedback" if len(pages) == 1 else f"feedback-{stem}"
+                entry = f"{result.student}/{title}.html", page
+                path, text = hand_back(result.sender, title, page) if result.sender else entry
+                archive.writestr(ZipInfo(path), text, ZIP_DEFLATED)
+    return packed.getvalue()
