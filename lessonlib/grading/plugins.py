@@ -1,0 +1,128 @@
+"""How plain nbgrader commands and Formgrader's buttons reach our code.
+
+Each of nbgrader's converters lists its work in `assignments`, builds the exporter that the
+config names, and then converts whatever is on the list. Our exporters do the hand-worked
+assignments as they are built, and cross them off. That is the only point early enough to see a
+renamed or damaged file, or to keep a release from being deleted.
+"""
+
+import os
+from fnmatch import fnmatchcase
+from html import escape
+from typing import Any
+
+from nbconvert.exporters import HTMLExporter, NotebookExporter
+from nbformat import NotebookNode
+from nbgrader.converters import BaseConverter
+
+from lessonlib.grading.autograde import autograde
+from lessonlib.grading.course import Course, CourseError
+from lessonlib.grading.feedback import write_feedback
+from lessonlib.grading.generate import read_source
+from lessonlib.grading.ordinary import prepare_for_kernel
+from lessonlib.grading.outcomes import Status, outcomes
+from lessonlib.grading.release import release
+
+
+class TakesOver:
+    """Offers each assignment on the converter's list to `take`."""
+
+    def __init__(self, parent: BaseConverter, **settings: Any) -> None:
+        super().__init__(parent=parent, **settings)  # type: ignore[call-arg]
+        self.converter = parent
+        self.course = Course(parent=parent, coursedir=parent.coursedir)
+        folders: dict[str, list[str]] = {}
+        for folder, notebooks in parent.assignments.items():
+            about = parent.init_single_notebook_resources(notebooks[0])["nbgrader"]
+            folders.setdefault(about["assignment"], []).append(folder)
+        try:
+            for name in sorted(folders):
+                if self.take(name):
+                    for folder in folders[name]:
+                        del parent.assignments[folder]
+        except CourseError as error:
+            parent.log.error("%s", error)
+            raise
+
+    def take(self, name: str) -> bool:
+        """Do the converter's work for one assignment, or return False to leave it."""
+        raise NotImplementedError
+
+    def students(self, name: str, pattern: str = "") -> list[str]:
+        """Those who match the pattern, which by default is the command's."""
+        pattern = pattern or self.course.coursedir.student_id
+        excluded = self.course.coursedir.student_id_exclude.split(",")
+        everybody = [student for student in self.course.students(name) if student not in excluded]
+        return [s for s in everybody if s == pattern or fnmatchcase(s, pattern)]
+
+    def share(self, name: str, students: list[str]) -> None:
+        """Open the new files to the other instructors, where the course has a group of them."""
+        if self.course.coursedir.groupshared:
+            for student in students:
+                self.converter.set_permissions(name, student)
+
+
+class Generator(TakesOver, NotebookExporter):
+    """`nbgrader generate_assignment`"""
+
+    def take(self, name: str) -> bool:
+        for warning in release(self.course, name, database=not self.converter.no_database):
+            self.log.warning("%s", warning)
+        self.share(name, [os.curdir])
+        self.log.info("Generated %s", self.course.folder("release", name))
+        return True
+
+
+class Grader(TakesOver, NotebookExporter):
+    """`nbgrader autograde`"""
+
+    def take(self, name: str) -> bool:
+        students = self.students(name)
+        if not read_source(self.course, name).is_sheet:
+            with self.course.lock():
+                prepare_for_kernel(self.course, name, students, self.converter.permissions)
+            return False
+        # nbgrader will not start for one student who has no *.ipynb, so they join any other run.
+        asked = set(students)
+        students += [
+            student
+            for student in self.students(name, "*")
+            if student not in asked
+            and not self.course.folder("autograded", name, student).exists()
+            and not any(self.course.folder("submitted", name, student).glob("*.ipynb"))
+        ]
+        autograde(self.course, name, students)
+        self.share(name, students)
+        found = outcomes(self.course, name, students)
+        for outcome in found:
+            fine = outcome.status in (Status.GRADED, Status.NEEDS_MARKING)
+            marks = f"{outcome.score:g}/{outcome.max_score:g}, " if fine else ""
+            detail = " ".join(outcome.reasons + outcome.notes)
+            log = self.log.info if fine else self.log.warning
+            log("%s: %s%s. %s", outcome.student, marks, outcome.status, detail)
+        if failed := sum(outcome.status is Status.FAILED for outcome in found):
+            raise CourseError(f"Marking failed on {failed} of the submissions. They have no mark.")
+        return True
+
+
+class FeedbackWriter(TakesOver, HTMLExporter):
+    """`nbgrader generate_feedback`"""
+
+    def take(self, name: str) -> bool:
+        if not read_source(self.course, name).is_sheet:
+            return False
+        students = [
+            s for s in self.students(name) if self.course.folder("autograded", name, s).exists()
+        ]
+        write_feedback(self.course, name, students)
+        self.share(name, students)
+        self.log.info("Wrote feedback on %s for %d students", name, len(students))
+        return True
+
+
+def escape_names(notebook: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+    """Formgrader's marking page would otherwise treat a student's name as HTML."""
+    for key in ("student", "first_name", "last_name", "notebook_path"):
+        if resources.get(key):
+            resources[key] = escape(resources[key])
+    return notebook, resources

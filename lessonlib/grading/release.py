@@ -1,0 +1,84 @@
+"""Release an assignment so that a failure leaves the old release and the marks as they were."""
+
+import nbformat
+from nbgrader import api, utils
+
+from lessonlib.grading import gradebook
+from lessonlib.grading.course import Course, CourseError, writing
+from lessonlib.grading.generate import Folder, Seed, generate, read_source
+from lessonlib.grading.master import Master
+from lessonlib.grading.save_cells import questions_of, save_cells
+
+
+def release(course: Course, name: str, database: bool = True) -> list[str]:
+    """Regenerate release/`name` and the gradebook's copy of it. Return any warnings."""
+    with course.lock():
+        source, old_seed = read_source(course, name), _released_seed(course, name)
+        seed, warnings = None, []
+        if source.is_sheet:
+            seed = _course_seed(course)
+            if old_seed is not None and old_seed != seed and course.students(name):
+                warnings.append(
+                    f"{name} keeps the seed {old_seed!r}, because work done on those numbers is "
+                    "in submitted/. For a new term, start a new course with `lessonlib init`."
+                )
+                seed = old_seed
+            master = Master(course, name, source, seed)
+            full, handout = master.full, master.handout
+        else:
+            full, handout = generate(course, name, source, None)
+
+        folder = course.folder("release", name)
+        files = {folder / path: content for path, content in handout.files.items()}
+        for stem, notebook in handout.notebooks.items():
+            files[folder / f"{stem}.ipynb"] = f"{nbformat.v4.writes(notebook)}\n".encode()
+        with writing(files):
+            if database:
+                with course.gradebook() as gb:
+                    record_release(gb, name, full, source.digest, [old_seed, seed])
+                    gb.db.commit()
+        for path in set(utils.find_all_files(str(folder), [])) - set(map(str, files)):
+            utils.remove(path)
+    return warnings
+
+
+def record_release(
+    gb: api.Gradebook, name: str, full: Folder, digest: str, seeds: list[Seed | None]
+) -> None:
+    """Save the cells, and forget the scores that tests now out of date have given.
+
+    `seeds` are those that students may hold, with the present one last.
+    """
+    save_cells(gb, name, full.notebooks)
+    before = gradebook.recall(gb, "release").get(name, {"digest": digest, "seeds": []})
+    if before["digest"] != digest and not full.is_sheet:
+        entries = gradebook.entries(gb, name).values()
+        stale = [{"id": g.id, "auto_score": None} for e in entries for g in e.grades.values()]
+        gradebook.change_rows(gb, api.Grade, stale)
+    now = {
+        "digest": digest,
+        "seed": seeds[-1],
+        "seeds": [seed for seed in dict.fromkeys(before["seeds"] + seeds) if seed is not None],
+        "questions": [*questions_of(gb.find_assignment(name), full.notebooks).items()],
+    }
+    gradebook.remember(gb, "release", {name: now})
+
+
+def _course_seed(course: Course) -> Seed:
+    if type(course.seed) not in (str, int):
+        raise CourseError(
+            f"The seed in nbgrader_config.py is {course.seed!r}. Give text or a whole number."
+        )
+    return course.seed
+
+
+def _released_seed(course: Course, name: str) -> Seed | None:
+    """The seed that students have: from the release or, if that is gone, from the gradebook."""
+    try:
+        seed = Folder.read(course, "release", name).seed
+    except CourseError:
+        seed = None
+    if seed is None and course.students(name):
+        with course.gradebook() as gb:
+            return gradebook.recall(gb, "release").get(name, {}).get("seed")
+    return seed
