@@ -57,6 +57,7 @@ def _tokens(text: str) -> list[str]:
     text = re.sub("[¼-¾⅐-⅞]", r"(\g<0>)", text)
     text = unicodedata.normalize("NFKC", text).translate(SYMBOLS).lower().strip(" \t\"'“”‘’`")
     text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}( \d{3})+(?!\d)", lambda n: n[0].replace(" ", ""), text)
+    text = re.sub(r"^,(?=\d)", ".", text)
     spelling = {"**": "^", "x": "*", "√": "sqrt", "log_2": "log2", "log_10": "log10"}
     return [spelling.get(token, token) for token in TOKEN.findall(UNIT.sub("", text))]
 

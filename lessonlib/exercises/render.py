@@ -20,7 +20,7 @@ STYLE = """
 .lessonlib tbody tr:nth-child(odd) { background: rgba(128, 128, 128, .1); }
 """
 GOOD, BAD, WAITING = "#009e73", "#d55e00", "#888888"
-CELL = "padding:.25em .7em;vertical-align:top;max-width:none;overflow-wrap:anywhere"
+CELL = "text-align:left;padding:.25em .7em"
 MAX_NOTES = 10
 ROWS_IN_A_BLOCK = 10
 
@@ -162,10 +162,10 @@ def _grid(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """A table from plain headings, and cells that are HTML already."""
 
     def line(tag: str, cells: Iterable[str]) -> str:
-        return "".join(f'<{tag} style="text-align:left;{CELL}">{cell}</{tag}>' for cell in cells)
+        return "".join(f'<{tag} style="{CELL}">{cell}</{tag}>' for cell in cells)
 
     body = "".join(f"<tr>{line('td', row)}</tr>" for row in rows)
     return (
-        '<table style="margin:.5em 0;font-size:13px;table-layout:auto">'
+        '<table style="margin:.5em 0;font-size:13px;table-layout:auto;overflow-wrap:break-word">'
         f"<thead><tr>{line('th', map(escape, headings))}</tr></thead><tbody>{body}</tbody></table>"
     )

@@ -114,13 +114,13 @@ class Numbers(Number):
         return f"{', '.join(self.labels)}; {super().form()}"
 
     def read(self, text: str, names: Names) -> list[Any]:
-        text = _unbracketed(_result(text))
-        for separator in (";", r";|,\s", "[;,]", r"[;\s]|,\s", r"[;,\s]"):
-            parts = [part for part in re.split(separator, text) if part.strip()]
-            if len(parts) == len(self.labels):
-                readings = [evaluate(part, names) for part in parts]
-                both = (tuple(reading[end] for reading in readings) for end in (0, -1))
-                return list(dict.fromkeys(both))
+        for items in (_unbracketed(_result(text)), _unbracketed(text)):
+            for separator in (";", r";|,\s", "[;,]", r"[;\s]|,\s", r"[;,\s]"):
+                parts = [part for part in re.split(separator, items) if part.strip()]
+                if len(parts) == len(self.labels):
+                    readings = [Number.read(self, part, names) for part in parts]
+                    both = (tuple(reading[end] for reading in readings) for end in (0, -1))
+                    return list(dict.fromkeys(both))
         raise Unreadable(
             f"give {len(self.labels)} numbers ({', '.join(self.labels)}), "
             "with a comma and a space, or a semicolon, between them"
@@ -207,6 +207,7 @@ def _unbracketed(text: str) -> str:
     text = text.strip().strip(QUOTES).translate(str.maketrans("[]{}，；", "()(),;"))
     text = re.sub(r"\s(and|&)\s", ", ", text)
     text = re.sub(r"\(([^()]*(?:;|,\s)[^()]*)\)", r"\1", text).strip()
+    text = re.sub(r"(?<=\d)\)\s*[,;]\s*\((?=[\d.]+,)", ",", text)
     inside = text[1:-1]
     wrapped = text[:1] + text[-1:] == "()" and inside.find("(") <= inside.find(")")
     return inside if wrapped else text

@@ -32,8 +32,9 @@ class Table:
                 columns[str(name)] = [str(value) for value in column]
                 used = column.astype("category").cat.remove_unused_categories()
                 levels[str(name)] = [str(value) for value in used.cat.categories]
-        numbered = data.index.dtype.kind in "iu"
-        return cls(columns, [str(name + 1 if numbered else name) for name in data.index], levels)
+        if not data.index.is_unique:
+            raise ValueError("Two rows have one name. Renumber them with reset_index(drop=True).")
+        return cls(columns, [str(name) for name in data.index], levels)
 
     def __len__(self) -> int:
         return len(self.names)

@@ -1,0 +1,18 @@
+"""The shipped assignments, read from their masters' set-up cells."""
+
+import json
+from pathlib import Path
+
+SOURCE = Path(__file__).parents[2] / "source"
+
+
+def sheet_of(path):
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    names = {}
+    exec("".join(next(cell for cell in cells if cell["id"] == "setup")["source"]), names)
+    names["sheet"].seed = "golden"
+    return names["sheet"]
+
+
+SHEETS = {path.stem: sheet_of(path) for path in sorted(SOURCE.glob("*/*.ipynb"))}
+QUESTIONS = {f"{s.name}/{name}": (s, name) for s in SHEETS.values() for name in s.names}

@@ -1,0 +1,112 @@
+"""Lessons and assignments, through a real IPython shell."""
+
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+
+from lessonlib import Threshold, gini
+from lessonlib.datasets import flowers
+from lessonlib.exercises import Assignment, Lesson, questions
+from lessonlib.exercises.scoring import question_for, score
+from lessonlib.exercises.solutions import answer_text
+
+RIGHT = "counts_above = 0, 5\ncounts_below = 8, 3\ngini_above = 0\ngini_below = .397\nweighted = "
+
+
+@pytest.fixture
+def run():
+    shell = InteractiveShell.instance()
+
+    def run(cell):
+        with capture_output() as captured:
+            shell.run_cell(cell).raise_error()
+        assert not captured.stderr
+        return captured.outputs[0].data["text/html"]
+
+    yield run
+    InteractiveShell.clear_instance()
+
+
+@pytest.fixture
+def lesson(run):
+    lesson = Lesson()
+    lesson.ask("d", questions.GiniSplit(flowers(), Threshold("D", 1.4)))
+    return lesson
+
+
+@pytest.fixture
+def sheet(run):
+    sheet = Assignment("hw", seed="spring")
+    sheet.add("q", "GiniSplit")
+    return sheet
+
+
+def test_a_blank_answer_scores_zero_and_shows_no_solution(run, lesson):
+    shown = run("%%answer d\nweighted =")
+    assert "Hint" in shown and "0.273" not in shown
+    assert repr(lesson.check("d")) == "0.0"
+
+
+def test_a_wrong_answer_is_named_then_hinted_then_solved(run, lesson):
+    shown = run(f"%%answer d\n{RIGHT}0.198")
+    assert shown.index("plain average") < shown.index("Hint") < shown.index("11/16 × 0.396694")
+    assert repr(lesson.check("d")) == "0.8"
+    run(f"%%answer D\n{RIGHT}0,273")
+    assert repr(lesson.check("d")) == "1.0"
+
+
+def test_nothing_in_an_answer_cell_is_executed(run, lesson, tmp_path):
+    code = f"open({str(tmp_path / 'made')!r}, 'w')"
+    run(f"%%answer d\nweighted = {code}\n{code}")
+    assert "No question" in run(f"%%answer {{{code}}}\nweighted = 1")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("kind", questions.__all__)
+def test_practice_is_fresh_each_time(lesson, kind):
+    assert len({repr(lesson.practice(getattr(questions, kind))) for _ in range(3)}) == 3
+
+
+@pytest.mark.parametrize(
+    ("mine", "points", "words"),
+    [
+        (lambda c: 2 * c[0] * c[1] / sum(c) ** 2, "1.0", "agrees"),
+        (lambda c: ..., "0.0", "returns nothing yet"),
+        (lambda c: 0.5, "0.0", "but the library gives"),
+        (lambda c: float("nan"), "0.0", "gives nan"),
+        (lambda c: c[0] / c[1] * 0 + gini(c), "0.0", "raised ZeroDivisionError"),
+    ],
+)
+def test_a_students_function_is_compared(lesson, mine, points, words):
+    shown = lesson.compare(mine, gini, lambda dice: ([dice.between(1, 9), dice.between(0, 9)],))
+    assert repr(shown) == points
+    assert words in shown._repr_html_()
+
+
+def test_no_numbers_show_until_an_id_is_entered(run, sheet):
+    run("%%answer student\nid =")
+    assert not any(map(str.isdigit, repr(sheet.show("q"))))
+    assert repr(sheet.check("q")) == repr(score(sheet, "q", 4)) == "0.0"
+    run("%%answer student\nid = S 123")
+    first = repr(sheet.show("q"))
+    run("%%answer student\nid = s123")
+    assert repr(sheet.show("q")) == first
+
+
+def test_an_assignment_treats_right_and_wrong_answers_alike(run, sheet):
+    run("%%answer student\nid = s123")
+    right = answer_text(question_for(sheet, "q", "s123"))
+    weighted = right.rpartition("= ")[2]
+    shown = run(f"%%answer q\n{right}"), sheet.check("q")._repr_html_()
+    assert repr(score(sheet, "q", 4)) == "4.0"
+    wrong = run(f"%%answer q\n{right.removesuffix(weighted)}0.777")
+    assert (wrong.replace("0.777", weighted), sheet.check("q")._repr_html_()) == shown
+    assert "not checked" in shown[1]
+    assert repr(score(sheet, "q", 4)) == "3.2"
+    assert "hand work" in run(f"%%answer q\n{right.removesuffix(weighted)}gini([1, 2])")
+    assert repr(sheet.check("q")) == "0.0"
+
+
+def test_tab_completion_offers_no_key(sheet):
+    offered = {name for name in dir(sheet) if not name.startswith("_")}
+    assert offered == {"add", "check", "name", "names", "seed", "show"}
