@@ -36,7 +36,7 @@ class TreeEstimator(Estimator):
         limits = Limits(
             self.max_depth, self.min_samples_split, self.min_samples_leaf, self.min_improvement
         )
-        vars(self).pop("tree_", None)  # if this fit fails, an old tree must not meet new columns
+        self.__dict__.pop("tree_", None)  # if this fit fails, no old tree may meet new columns
         matrix, target = self._learn(X, y)
         data = Data.of(matrix, target, self.columns_, getattr(self, "class_order_", None))
         self.tree_ = self._grow(data, limits)
@@ -47,7 +47,7 @@ class TreeEstimator(Estimator):
 
     def _check_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():
-            vars(self).pop("columns_", None)
+            self.__dict__.pop("columns_", None)  # left by a fit that failed
         super()._check_fitted()
 
     @property
@@ -171,7 +171,8 @@ def fixed_tests(thresholds: Mapping[Any, float] | None, data: Data) -> dict[int,
         return {}
     if not hasattr(thresholds, "items"):
         raise ValueError('Give thresholds as a dict of columns and numbers, such as {"A": 5}.')
-    names, tests = [attribute.name for attribute in data.attributes], {}
+    names = [attribute.name for attribute in data.attributes]
+    tests: dict[int, AtLeast] = {}
     for key, value in thresholds.items():
         if str(key) not in names and key not in range(len(names)):
             raise ValueError(f"thresholds names no column: {key!r}. Choose from {names!r:.300}.")

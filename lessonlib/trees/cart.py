@@ -98,7 +98,7 @@ class BaseCART(TreeEstimator):
             names = " or ".join(map(repr, self._criteria))
             raise ValueError(f"criterion must be {names}, not {self.criterion!r}.")
         search = Search(self._criteria[self.criterion], limits, fixed_tests(self.thresholds, data))
-        vars(self).pop("cv_errors_", None)
+        self.__dict__.pop("cv_errors_", None)
         if self.ccp_alpha in ("cv", "cv-1se"):
             require("cv", self.cv, Integral, 2)
             self._whole = search.grow(data)
@@ -128,7 +128,7 @@ class BaseCART(TreeEstimator):
         return clone(self).set_params(ccp_alpha=0.0).fit(X, y).pruning_path()
 
     def weakest_links(self) -> list[Link]:
-        """What each inner node of the tree, as now pruned, earns for a leaf. The first goes next."""
+        """What each inner node of the tree, as now pruned, earns a leaf. The weakest is first."""
         return links(self._tree)
 
     def nests(self, setting: str) -> bool:

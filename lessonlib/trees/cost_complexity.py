@@ -59,7 +59,7 @@ def links(tree: Tree) -> list[Link]:
         working = f"({number(as_leaf)} − {number(subtree)}) / ({leaves} − 1)"
         alpha = Worked(max(as_leaf - subtree, 0) / (leaves - 1), working)
         found.append(Link(node, as_leaf, subtree, leaves, alpha))
-    return sorted(reversed(found), key=lambda link: link.alpha)
+    return sorted(found, key=lambda link: (link.alpha, link.node.index))
 
 
 def pruning_alphas(tree: Tree) -> np.ndarray:

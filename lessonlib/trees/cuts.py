@@ -10,9 +10,13 @@ from lessonlib.trees.data import Data
 from lessonlib.trees.grower import Level
 from lessonlib.trees.running import Line, scorer
 from lessonlib.trees.splits import UNKNOWN, AtLeast, midpoint
+from lessonlib.trees.tallies import Tallies
 
 BLOCK = 2**15
 """About how many cuts to score in one go: few enough to stay in the processor's cache."""
+
+ROWS_PER_VALUE = 10
+"""Where every column repeats its values this often, counting may be quicker than sorting."""
 
 
 class SortedColumns:
@@ -37,16 +41,25 @@ class SortedColumns:
             values = np.where(np.isnan(values[source]), stand_in, values[source])
             self.column = self.column[source]
 
-        # The lanes lie end to end. A place in them has a row and a value; a row has a place in each.
+        # The lanes lie end to end. Each place has a row and a value; a row has a place in each.
         self.row = values.argsort(axis=1)
         cells = self.row + np.arange(0, values.size, values.shape[1])[:, np.newaxis]
         self.value = values.take(cells)
         self.place = np.empty(values.shape, dtype=_whole_numbers(values.size))
         self.place.ravel()[cells.ravel()] = np.arange(values.size, dtype=self.place.dtype)
-        self.has_ties = (self.value[:, 1:] == self.value[:, :-1]).any()
+
+        is_new = np.ones(values.shape, dtype=bool)
+        is_new[:, 1:] = self.value[:, 1:] != self.value[:, :-1]
+        n_values = is_new.sum(axis=1)
+        self.has_ties = n_values.min() < values.shape[1]
+        repetitive = n_values.max() * ROWS_PER_VALUE <= values.shape[1]
+        can_tally = repetitive and not (self.has_missing or self.fixed)
+        self.tallies = Tallies(self.column, self.value, self.place, is_new) if can_tally else None
 
     def best_cuts(self, level: Level, impurity: Impurity, min_leaf: int) -> Choices:
         """Each node's best cut. Ties go to the first column, then to the lowest threshold."""
+        if self.tallies and self.tallies.suit(level):
+            return self.tallies.best_cuts(level, impurity, min_leaf)
         line = Line(level)
         places, scores = self._score_all(level, line, impurity, min_leaf)
         best = np.maximum.reduceat(scores.max(axis=0), line.starts)
@@ -57,7 +70,7 @@ class SortedColumns:
 
         lane = first // len(line.node)
         low, high = self.value.take(places.take(first)), self.value.take(places.take(first + 1))
-        missing = np.full(len(best), UNKNOWN)
+        missing = np.array(UNKNOWN).repeat(len(best))
         if self.has_missing:
             missing[self.value.take(places[lane, line.starts]) == -np.inf] = 0
             missing[self.value.take(places[lane, line.ends - 1]) == np.inf] = 1
@@ -77,7 +90,6 @@ class SortedColumns:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each lane's places in the order of the line, and the score of a cut after each."""
         score = scorer(level, line, impurity)
-        too_small = np.where(np.minimum(line.n_left, line.n_right) < min_leaf, -np.inf, 0)
         # Sorting on node × n + place orders a lane by node, and within each node by value.
         n_lanes, n = self.place.shape
         keys_type = _whole_numbers((len(line.sizes) + n_lanes) * n)
@@ -90,10 +102,11 @@ class SortedColumns:
             keys = self.place[lanes].take(level.rows, axis=1) + node_key
             keys.sort(axis=1)
             place = np.subtract(keys, sorted_node_key, out=places[lanes])
-            block = np.add(score(self.row.take(place)), too_small, out=scores[lanes])
+            score(self.row.take(place), scores[lanes])
             if self.has_ties:  # no cut passes between equal values
                 values = self.value.take(place.ravel())
-                np.putmask(block.ravel()[:-1], values[:-1] == values[1:], -np.inf)
+                np.putmask(scores[lanes].ravel()[:-1], values[:-1] == values[1:], -np.inf)
+        scores[:, (np.minimum(line.n_left, line.n_right) < min_leaf).nonzero()[0]] = -np.inf
         return places, scores
 
 

@@ -22,6 +22,8 @@ class Data:
 
     @classmethod
     def of(cls, X: np.ndarray, y: np.ndarray, columns: Columns, classes: np.ndarray | None) -> Data:
+        if classes is None and np.abs(y).max() > 1e140:
+            raise ValueError("y holds numbers too large to square. Give it in a larger unit.")
         attributes = list(map(Attribute, range(X.shape[1]), columns.names, columns.categories))
         return cls(np.array(X, order="F"), y, attributes, classes)
 
@@ -116,9 +118,9 @@ def descend(
     """Move training rows from the nodes of one level to their children, numbered from 0."""
     first = n_branches.cumsum() - n_branches
     child = first[node] + branch
-    if branch.min(initial=0) != UNKNOWN:
-        return rows, weights, child
     lost = branch == UNKNOWN
+    if not np.count_nonzero(lost):
+        return rows, weights, child
     parent = np.arange(len(n_branches)).repeat(n_branches)
     known = np.bincount(child[~lost], weights[~lost], len(parent))
     known = np.where(np.bincount(parent, known)[parent] > 0, known, 1.0)  # none known: equal shares

@@ -92,7 +92,7 @@ def rules_of(tree: Tree) -> Rules:
     """A rule for each leaf that training rows reach, without the cuts that a later one tightens."""
 
     def rule(leaf: Node, conditions: Iterable[str]) -> Rule:
-        share = None if leaf.counts is None else float(leaf.counts.max() / leaf.weight)
+        share = None if (correct := leaf.n_correct) is None else correct / leaf.weight
         return Rule(tuple(conditions), leaf.prediction, leaf.weight, share)
 
     rules = Rules([rule(tree.root, [])] if tree.root.is_leaf else [])
@@ -153,8 +153,7 @@ def explain_row(tree: Tree, row: np.ndarray, prediction: Any) -> Explanation:
         value = row[[split.attribute.index]]
         label = split.branch_labels[path[-1].index - tree.first_child[parent.index]]
         if split.branch(value)[0] == UNKNOWN:
-            way = "every branch, here" if tree.blends else "the larger branch,"
-            label = f"no branch fits, so {way} {label}"
+            label = f"every branch, including {label}" if tree.blends else f"{label} (the larger)"
         steps.append((f"{split.column} is {split.attribute.text(value[0])}", label))
         path.append(parent)
     return Explanation(path[::-1], steps[::-1], leaves, prediction)

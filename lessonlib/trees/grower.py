@@ -17,6 +17,9 @@ from lessonlib.trees.choices import Choice, Choices
 from lessonlib.trees.data import Data, Sample, descend, members
 from lessonlib.trees.tree import Tree
 
+MOST_NODES = 1_000_000
+"""Beyond two for each row. Only multiway splits on columns like names or IDs come near it."""
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -116,16 +119,22 @@ def grow(
         if limits.min_improvement:
             choices.n_branches[choices.improvement < limits.min_improvement * (1 - 1e-9)] = 0
         rows, weights, node = level.rows, level.weights, level.node
-        if not choices.n_branches.all():
+        if np.count_nonzero(choices.n_branches) < len(nodes):
             going = choices.n_branches[node] > 0
             rows, weights, node = rows[going], weights[going], node[going]
             if not len(rows):
                 break
 
         # Send the rows down their branches.
+        width = int(choices.n_branches.sum())
+        if n_nodes + width > MOST_NODES + 2 * len(data.y):
+            widest = data.attributes[choices.column[choices.n_branches.argmax()]].name
+            raise ValueError(
+                f"The tree would have over {MOST_NODES:,} nodes, most of them empty."
+                f" Drop or group the columns that have very many values, such as {widest!r}."
+            )
         branch = choices.branch(data.X, rows, node)
         rows, weights, node = descend(rows, weights, node, branch, choices.n_branches)
-        width = int(choices.n_branches.sum())
 
     choices = Choices.gather(n_nodes, all_choices)
     return Tree(

@@ -58,6 +58,13 @@ class Node:
         return self.tree.decide(self.tree.output(np.array([self.index]))).tolist()[0]
 
     @property
+    def n_correct(self) -> float | None:
+        """The weight of the rows here that are of the predicted class, or None for regression."""
+        if self.counts is None:
+            return None
+        return float(self.counts[self.tree.classes == self.prediction].sum())
+
+    @property
     def impurity(self) -> float:
         return float(self.tree.impurity(self.tree.totals[self.index]))
 
@@ -106,9 +113,9 @@ class Node:
 
     def outcome(self) -> str:
         """The prediction, and the rows behind it: 'yes (5 rows, 1 wrong)'."""
-        if self.counts is None:
+        if (correct := self.n_correct) is None:
             return f"{number(self.prediction)} ({rows_text(self.weight)})"
-        wrong = short(self.weight - self.counts.max(), 2)
+        wrong = short(self.weight - correct, 2)
         errors = "" if wrong == "0" else f", {wrong} wrong"
         return f"{self.prediction} ({rows_text(self.weight)}{errors})"
 

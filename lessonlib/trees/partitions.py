@@ -15,6 +15,7 @@ from lessonlib.trees.choices import Choice, Choices
 from lessonlib.trees.grower import Level
 from lessonlib.trees.running import standardised
 from lessonlib.trees.splits import Attribute, Groups
+from lessonlib.trees.tallies import split_scores
 
 TRY_ALL_UP_TO = 10
 BATCH = 2**17  # about how many numbers to work on at a time
@@ -32,16 +33,16 @@ def improve_by_groups(
     search, code, table = _tabulate(level, attributes)
     n_values = np.bincount(search)
     starts = n_values.cumsum() - n_values
-    scores, goes_left = np.full(len(n_values), -np.inf), np.zeros(len(code), dtype=bool)
+    scores = np.full((n_nodes, len(attributes)), -np.inf)
+    goes_left = np.zeros(len(code), dtype=bool)
     for n in np.unique(n_values[n_values > 1]).tolist():
         alike = (n_values == n).nonzero()[0]
         step = BATCH // (table.shape[1] * (2**n if n <= TRY_ALL_UP_TO else n)) + 1
         for start in range(0, len(alike), step):
             batch = alike[start : start + step]
             lines = starts[batch, np.newaxis] + np.arange(n)
-            scores[batch], goes_left[lines] = _best_groupings(table[lines], impurity, min_leaf)
+            scores.flat[batch], goes_left[lines] = _best_groupings(table[lines], impurity, min_leaf)
 
-    scores = scores.reshape(n_nodes, -1)
     which, best = criteria.first_best(scores), scores.max(axis=1)
     margin = np.where(columns[which] < choices.column, -criteria.TIE, criteria.TIE)
     for node in (best > choices.improvement + margin).nonzero()[0].tolist():
@@ -58,19 +59,19 @@ def _tabulate(level: Level, attributes: list[Attribute]) -> tuple[np.ndarray, ..
     """
     k = level.data.n_classes
     missing = max(len(attribute.categories or ()) for attribute in attributes)
-    values = level.data.X.T[np.ix_([attribute.index for attribute in attributes], level.rows)]
+    values = np.array([level.data.X[level.rows, attribute.index] for attribute in attributes])
     search = level.node * len(attributes) + np.arange(len(attributes))[:, np.newaxis]
     keys = (search * (missing + 1) + np.fmin(values, missing).astype(np.intp)).ravel()
     if k:
         labels = np.tile(level.data.y[level.rows], len(attributes))
         cells, counts = np.unique(keys * k + labels, return_counts=True)
         keys, line = np.unique(cells // k, return_inverse=True)
-        table = np.zeros((len(keys), k))
+        table: np.ndarray = np.zeros((len(keys), k))
         table[line, cells % k] = counts
     else:
         deviations = np.tile(standardised(level, level.totals[:, 0]), len(attributes))
         keys, line = np.unique(keys, return_inverse=True)
-        table = np.array([np.bincount(line), np.bincount(line, deviations)]).T
+        table = np.column_stack([np.bincount(line), np.bincount(line, deviations)])
     return *np.divmod(keys, missing + 1), table
 
 
@@ -86,13 +87,7 @@ def _best_groupings(
     else:
         order = _sort_key(tables, regression).argsort(axis=1, kind="stable")
         left = np.take_along_axis(tables, order[..., np.newaxis], axis=1).cumsum(axis=1)[:, :-1]
-    sides = np.stack([left, tables.sum(axis=1, keepdims=True) - left], axis=2)
-    sizes = sides[..., 0] if regression else sides.sum(axis=3)
-    if regression:
-        scores = left[..., 1] ** 2 / sizes.prod(axis=2)
-    else:
-        scores = criteria.decrease(impurity, sides)
-    scores[sizes.min(axis=2) < min_leaf] = -np.inf
+    scores = split_scores(left, tables.sum(axis=1, keepdims=True), impurity, min_leaf)
     best = criteria.first_best(scores)
     goes_left = _all_groupings(n)[best] if try_all else order.argsort() <= best[:, np.newaxis]
     return scores.max(axis=1), goes_left
@@ -121,7 +116,7 @@ def _sort_key(tables: np.ndarray, regression: bool) -> np.ndarray:
 
 
 def _groups(attribute: Attribute, codes: list[int], goes_left: list[bool]) -> Groups:
-    """The split, with the first value in the first branch. Missing, if present, has the last code."""
+    """The split, with the first value in the first branch. Missing has the highest code."""
     branches = [int(left != goes_left[0]) for left in goes_left]
     missing = branches.pop() if codes[-1] >= len(attribute.categories or ()) else None
     pairs = list(zip(codes, branches, strict=False))

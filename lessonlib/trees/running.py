@@ -12,8 +12,8 @@ import numpy as np
 from lessonlib.trees import criteria
 from lessonlib.trees.grower import Level
 
-Scorer = Callable[[np.ndarray], np.ndarray]
-"""Given lines of row numbers, the decrease from cutting after each place in each line."""
+Scorer = Callable[[np.ndarray, np.ndarray], None]
+"""Reads lines of row numbers, and writes the decrease from cutting after each place in each."""
 
 
 class Line:
@@ -59,10 +59,10 @@ def _by_deviations(level: Level, line: Line, deviations: np.ndarray, times: floa
     of_row[:, level.rows] = deviations
     scale = times / np.maximum(line.n_left * line.n_right, 1)
 
-    def score(rows: np.ndarray) -> np.ndarray:
+    def score(rows: np.ndarray, out: np.ndarray) -> None:
         sums = of_row.take(rows, axis=1).cumsum(axis=2)
         sums *= sums
-        return (sums[0] if len(sums) == 1 else sums.sum(axis=0)) * scale
+        np.multiply(sums[0] if len(sums) == 1 else sums.sum(axis=0), scale, out=out)
 
     return score
 
@@ -73,18 +73,9 @@ def _by_counts(level: Level, line: Line, impurity: criteria.Impurity) -> Scorer:
     Moving a row changes one term, by an amount that depends on how many of its class went before.
     The terms are whole numbers, so their running sums are exact.
     """
-    n = np.arange(line.sizes.max() + 1)
-    if impurity is criteria.gini:  # −size × gini = Σ count² / size − size
-        term, unit = n * n, 1.0
-
-        def purity(terms: np.ndarray, size: np.ndarray) -> np.ndarray:
-            return terms / np.maximum(size, 1)
-    else:  # −size × entropy = Σ count log count − size log size
-        unit = 2.0**56 / len(line.node)
-        term = (criteria.x_log_x(n) * unit).astype(np.int64)
-
-        def purity(terms: np.ndarray, size: np.ndarray) -> np.ndarray:
-            return terms - term[size]
+    n, is_gini = np.arange(line.sizes.max() + 1), impurity is criteria.gini
+    unit = 1.0 if is_gini else 2.0**56 / len(line.node)
+    term = n * n if is_gini else (criteria.x_log_x(n) * unit).astype(np.int64)
 
     # Sorted by class, every line reads the same: class 0 of each node, then class 1 of each, ...
     counts = level.totals.astype(np.intp)
@@ -93,20 +84,31 @@ def _by_counts(level: Level, line: Line, impurity: criteria.Impurity) -> Scorer:
     step = term[1:] - term[:-1]
     joins_left, leaves_right = step[before], step[runs.repeat(runs) - before - 1]
 
-    whole = term[counts].sum(axis=1)
-    through = whole.cumsum()[line.node]
-    earlier = through - whole[line.node]
-    uncut, scale = purity(whole, line.sizes)[line.node], (1 / unit / line.sizes)[line.node]
+    # Each running sum takes in the earlier nodes' terms too, which must come off again.
+    whole = term[counts].sum(axis=1)[line.node]
+    through = (whole * (line.n_left == 1)).cumsum()
+    earlier, size = through - whole, line.n_left + line.n_right
     labels = level.data.y.astype(np.min_scalar_type(level.data.n_classes))  # small sorts fast
+    if is_gini:  # −size × gini = Σ count² / size − size
+        per_left, per_right = 1 / (size * line.n_left), 1 / np.maximum(size * line.n_right, 1)
+        uncut = whole / size**2
+    else:  # −size × entropy = Σ count log count − size log size
+        earlier += term[line.n_left]
+        through -= term[line.n_right] + whole - term[size]
+        per_left = per_right = 1 / (size * unit)
+        uncut = 0
 
-    def score(rows: np.ndarray) -> np.ndarray:
+    def score(rows: np.ndarray, out: np.ndarray) -> None:
         by_class = labels.take(rows).argsort(axis=1, kind="stable")
         by_class += np.arange(0, rows.size, rows.shape[1])[:, np.newaxis]
-        place = np.empty(rows.size, dtype=np.intp)
-        place[by_class] = np.arange(rows.shape[1])
-        place = place.reshape(rows.shape)
-        left = joins_left.take(place).cumsum(axis=1) - earlier
-        right = through - leaves_right.take(place).cumsum(axis=1)
-        return (purity(left, line.n_left) + purity(right, line.n_right) - uncut) * scale
+        left, right = np.empty((2, *rows.shape), dtype=np.int64)
+        left.ravel()[by_class], right.ravel()[by_class] = joins_left, leaves_right
+        left.cumsum(axis=1, out=left)
+        right.cumsum(axis=1, out=right)
+        left -= earlier
+        right -= through
+        np.multiply(left, per_left, out=out)
+        out -= right * per_right
+        out -= uncut
 
     return score

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -174,11 +175,16 @@ class Groups(Split):
     def branch(self, values: np.ndarray) -> np.ndarray:
         # An unseen value's code is -1 and we give a missing one -2, so they read the last two.
         branch_of = np.full(len(self.attribute.categories or ()) + 2, UNKNOWN)
-        codes = [code for group in self.groups for code in group]
-        branch_of[codes] = [branch for branch, group in enumerate(self.groups) for _ in group]
+        codes, branches = self._pairs
+        branch_of[codes] = branches
         if self.missing is not None:
             branch_of[-2] = self.missing
         return branch_of[np.fmax(values, -2).astype(np.intp)]
+
+    @cached_property
+    def _pairs(self) -> np.ndarray:
+        pairs = [(code, branch) for branch, group in enumerate(self.groups) for code in group]
+        return np.array(pairs, dtype=np.intp).reshape(-1, 2).T
 
     def __str__(self) -> str:
         multiway = self.missing is None and len(self.groups) == len(self.attribute.categories or ())

@@ -8,7 +8,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from lessonlib import CART, CARTRegressor, datasets, entropy, gini
-from lessonlib.trees import cuts
+from lessonlib.trees import cuts, tallies
 from tests.trees import weka
 
 KINDS = [
@@ -223,3 +223,16 @@ def test_the_ways_of_handling_large_tables_give_the_same_tree(criterion, classes
     monkeypatch.setattr(cuts, "BLOCK", 100)
     monkeypatch.setattr(cuts, "_whole_numbers", lambda limit: np.int64)
     assert ours(criterion).fit(X, y).text() == expected
+
+
+@pytest.mark.parametrize("min_leaf", [1, 5])
+@pytest.mark.parametrize(("criterion", "classes"), KINDS)
+def test_counting_few_values_gives_the_tree_that_sorting_gives(
+    criterion, classes, min_leaf, monkeypatch
+):
+    X, y = noisy(0, classes)
+    texts = []
+    for cells in (0, np.inf):
+        monkeypatch.setattr(tallies, "CELLS_PER_ROW", cells)
+        texts.append(ours(criterion, min_samples_leaf=min_leaf).fit((2 * X).round(), y).text())
+    assert texts[0] == texts[1]
