@@ -114,7 +114,7 @@ class NumericColumn:
 
         left, right = sides(weights)
         after = x_log_x(left) + x_log_x(right)
-        for label in level.totals.any(axis=0).nonzero()[0]:
+        for label in np.flatnonzero(level.totals.any(axis=0)):
             after -= sum(map(x_log_x, sides(weights * (y == label))))
         gains = (after[last][node] - after) / total[node]  # a cut after the last row cuts nothing
 

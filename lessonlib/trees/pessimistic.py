@@ -14,6 +14,7 @@ from lessonlib.trees.splits import Groups, Split
 from lessonlib.trees.tree import Tree
 
 MARGIN = 0.1 + TOLERANCE  # the smaller tree wins unless it is worse by more than this
+RAISED = "Pruning raised it, and may have given it more rows. Before that: "
 
 
 def pessimistic_errors(n: float, errors: float, confidence: float = 0.25) -> float:
@@ -105,8 +106,7 @@ def prune(root: Node, sample: Sample, confidence: float, raising: bool = True) -
                 f" against {as_tree:.2f} for its subtree."
             )
         elif as_branch < as_tree + MARGIN:
-            node.raise_child(heaviest)
-            samples.update(_recount(node, samples.pop(node.index)))
+            samples.update(_raise(node, heaviest, samples.pop(node.index)))
             waiting += node.walk()
         else:
             errors[node.index] = as_tree
@@ -129,14 +129,17 @@ def _send(top: Node, sample: Sample) -> Iterator[tuple[Node, Sample]]:
             waiting += [(child, part) for child, part in parts if len(part.rows)]
 
 
-def _recount(top: Node, sample: Sample) -> Iterator[tuple[int, Sample]]:
-    """Give a raised subtree its new counts, and yield each leaf's rows."""
-    for node, part in _send(top, sample):
-        node.recount(part.counts)
-        if node.is_leaf:
-            if node.impurity:
-                node.make_leaf("It was already a leaf when pruning raised its subtree.")
-            yield node.index, part
+def _raise(node: Node, child: Node, sample: Sample) -> dict[int, Sample]:
+    """Put a child in its parent's place and send all the rows down again. Return each leaf's."""
+    reasons = {leaf.index: leaf.stop_reason or "" for leaf in child.walk() if leaf.is_leaf}
+    node.raise_child(child)
+    samples = {}
+    for below, part in _send(node, sample):
+        below.recount(part.counts)
+        if below.is_leaf:
+            below.make_leaf(RAISED + reasons[below.index].removeprefix(RAISED))
+            samples[below.index] = part
+    return samples
 
 
 def _joined(parts: list[Sample], shares_rows: bool = False) -> Sample:

@@ -66,7 +66,7 @@ class Search:
     def select(self, candidates: list[Clause], error_rate: float) -> list[Clause]:
         """Cover the rows greedily, then add or drop one rule at a time while that saves bits."""
         y, weights, k = self.data.y, self.weights, self.data.n_classes
-        others = max(np.count_nonzero(self.counts) - 1, 1)
+        others = max(int(np.count_nonzero(self.counts)) - 1, 1)
         error_bits = log2(others) - log2(error_rate) + log2(1 - error_rate)  # over a right row's
         votes, chosen = np.zeros((len(y), k), dtype=np.int64), set[int]()
         is_wrong = np.ones(len(y), dtype=bool)  # as is any row with no vote
@@ -119,7 +119,7 @@ class Search:
         return self._holds(*clause.conditions)
 
     def _cost(self, clause: Clause) -> float:
-        """The bits charged for a rule. The order of its k conditions is free, which saves log k!."""
+        """The bits charged for a rule. Its k conditions may come in any order, saving log k!."""
         each = [self.condition_bits[split.attribute.index] for split, _ in clause.conditions]
         return THEORY_SHARE * (sum(each) - lgamma(len(each) + 1) / log(2))
 
