@@ -31,6 +31,9 @@ class Link(NamedTuple):
     n_leaves: int
     alpha: Worked
 
+    def __repr__(self) -> str:
+        return f"{self.node.split}: α = {self.alpha.working} = {number(self.alpha)}"
+
 
 class Path(NamedTuple):
     """The trees that pruning passes through, and the least alpha that gives each."""

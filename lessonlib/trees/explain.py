@@ -63,7 +63,9 @@ class Rule(NamedTuple):
             then, confidence = number(self.prediction), []
         else:
             then, confidence = str(self.prediction), [f"{self.confidence:.0%}"]
-        return [" and ".join(self.conditions) or "true", then, rows_text(self.weight), *confidence]
+        several = len(self.conditions) > 1
+        parts = [f"({c})" if several and c.endswith(" or missing") else c for c in self.conditions]
+        return [" and ".join(parts) or "true", then, rows_text(self.weight), *confidence]
 
     def __repr__(self) -> str:
         conditions, then, *support = self.cells()

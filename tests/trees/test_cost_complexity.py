@@ -36,7 +36,7 @@ def test_the_lectures_tree_by_hand():
     table = datasets.flowers()
     model = CART(thresholds=datasets.FLOWER_THRESHOLDS).fit(table.iloc[:, :4], table.E)
     inner, root = model.weakest_links()  # B ≥ 3 mends 10/16 × 0.32; the root, 0.5 with two leaves
-    assert (str(inner.node.split), inner.alpha.working) == ("B ≥ 3", "(0.2 − 0) / (2 − 1)")
+    assert repr(inner) == "B ≥ 3: α = (0.2 − 0) / (2 − 1) = 0.2"
     assert (root.node, root.n_leaves, root.alpha) == (model.root_, 3, 0.25)
     alphas, impurities, leaves = model.pruning_path()
     assert alphas == pytest.approx([0, 0.2, 0.3])

@@ -46,6 +46,11 @@ def test_rules_read_as_sentences(weather):
     assert str(CARTRegressor().fit([[0], [0]], [1, 2]).rules()) == "if true then 1.5 (2 rows)"
 
 
+def test_an_or_within_a_rule_is_bracketed():
+    model = CART().fit([[1, 0], [None, 0], [1, 1], [5, 0], [5, 1], [5, 0]], list("aabccc"))
+    assert repr(model.rules()[0]) == "if (x0 ≤ 3 or missing) and x1 ≤ 0.5 then a (2 rows, 100%)"
+
+
 def test_each_row_meets_one_rule_and_it_gives_the_trees_prediction():
     X, y = noisy(0, 3, rows=80)
     table = pd.DataFrame(X.round(2), columns=list("abcd"))
