@@ -4,13 +4,15 @@ The peer is the usual way to make an explorer: `interact` calls a function that 
 scikit-learn model, makes a new figure and renders it as a PNG, as the inline backend does.
 """
 
-from io import BytesIO
+from contextlib import redirect_stderr, redirect_stdout
+from io import BytesIO, StringIO
 from itertools import cycle
 from statistics import median
 from time import perf_counter
 
 import numpy as np
 from ipywidgets import interactive
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from sklearn.datasets import make_classification, make_moons
 from sklearn.neighbors import KNeighborsClassifier
@@ -34,8 +36,10 @@ def usual_update():
         ax.scatter(*X.T, c=y)
         figure.savefig(BytesIO(), format="png", bbox_inches="tight")
 
-    slider, values = interactive(show, k=(1, 15)).children[0], cycle(range(1, 16))
-    return timed(lambda: setattr(slider, "value", next(values)), seconds=2)
+    show(1)  # `interactive` would hide an error
+    with redirect_stdout(StringIO()), redirect_stderr(StringIO()):  # it clears the terminal's line
+        slider, values = interactive(show, k=(1, 15)).children[0], cycle(range(1, 16))
+        return timed(lambda: setattr(slider, "value", next(values)), seconds=2)
 
 
 def update_times(explorer):
@@ -75,7 +79,7 @@ def drawing(rows, depth):
     folded = figure.axes[0].artists[-1].text.endswith("folded away")
 
     def plot():
-        figure = Figure((8.4, 5.6))
+        figure = FigureCanvasAgg(Figure((8.4, 5.6))).figure
         plot_tree(theirs, filled=True, ax=figure.subplots())
         figure.savefig(BytesIO(), format="png")
 

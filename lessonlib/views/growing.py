@@ -109,7 +109,10 @@ class GrowTree(Explorer):
 
     def draw(self, ax: Axes, test: Threshold, greedy: bool) -> tuple[str, str]:
         leaf = None if greedy else self.root.mixed_leaf()
-        draw_tree(self.greedy if greedy else self.root, ax, path=[leaf], classes=CLASSES)
+        if leaf:
+            self._preview(ax, leaf, test)
+        else:
+            draw_tree(self.greedy if greedy else self.root, ax, classes=CLASSES)
         rows = [["Yours", *self.root.summary()]]
         if leaf is None:
             rows.append(["Greedy", *self.greedy.summary()])
@@ -117,6 +120,13 @@ class GrowTree(Explorer):
         if leaf:
             return self._advice(leaf, test), panels.html(self._candidates(leaf, test), panel)
         return self._verdict(greedy), panel
+
+    def _preview(self, ax: Axes, leaf: Sprout, test: Threshold) -> None:
+        """Draw the tree with the branches that the test would add."""
+        if leaf.separated_by(test):
+            leaf.divide(test)
+        draw_tree(self.root, ax, path=[leaf], faint=leaf.children, classes=CLASSES)
+        leaf.children = []
 
     def _scores(self, leaf: Sprout) -> dict[Threshold, float]:
         tests = filter(leaf.separated_by, TESTS.values())
@@ -129,16 +139,18 @@ class GrowTree(Explorer):
             rows.append([str(test), holds, fails, scores.get(test, "no split")])
         header = ["Test", "holds", "fails", self.criterion.score_name]
         return panels.html(
-            panels.paragraph(f"The {leaf.weight} rows of the outlined leaf:"),
+            panels.paragraph(f"The {leaf.weight} rows of the node to split:"),
             panels.table(header, rows, chosen=[tests.index(chosen)]),
         )
 
     def _advice(self, leaf: Sprout, test: Threshold) -> str:
-        mix = "The outlined leaf has {} Positive and {} Negative.".format(*leaf.counts)
+        mix = "The node to split (thick border) has {} Positive and {} Negative.".format(
+            *leaf.counts
+        )
         if not leaf.separated_by(test):
             return f"{mix} {test} sends them all the same way: choose another test."
         score = f"{self.criterion.score_name} {self._scores(leaf)[test]:.3f}"
-        return f"{mix} Press Split to use {test} ({score}), or choose another test."
+        return f"{mix} Press Split to keep {test} ({score}), or choose another test."
 
     def _verdict(self, greedy: bool) -> str:
         yours, theirs = self.root.summary()[0], self.greedy.summary()[0]

@@ -22,6 +22,7 @@ SHORTEST_EDGE, LONGEST_EDGE = 10, 30
 LONGEST_TEXT = 26
 SMALL = Look(size=11)
 QUESTION = SMALL._replace(fill="white", edge=style.GREY)
+FAINT = SMALL._replace(edge=style.FAINT, colour=style.GREY)
 
 
 @dataclass(eq=False)
@@ -34,11 +35,17 @@ class _Card(Box):
 
 
 def draw_tree(
-    tree: Any, ax: Axes | None = None, *, path: Collection = (), classes: Sequence = ()
+    tree: Any,
+    ax: Axes | None = None,
+    *,
+    path: Collection = (),
+    faint: Collection = (),
+    classes: Sequence = (),
 ) -> Any:
     """Draw a fitted tree, or the subtree at a node, and return the figure.
 
     The nodes in `path`, such as `tree.explain(row).path`, stand out and are the last to be folded.
+    Those in `faint` are greyed out.
     `classes` is for nodes of your own making: their classes, in the order of their counts.
     """
     root = getattr(tree, "root_", tree)
@@ -49,8 +56,11 @@ def draw_tree(
     if ax is not None:
         room = [side * style.PIXELS_PER_INCH / ax.figure.dpi for side in ax.bbox.size]
     top = _unfold(root, room, set(path), names)
-    width, cards = arrange(top), list(top.walk())
-    shown = sum(card.node is not None for card in cards)  # type: ignore[attr-defined]
+    width = arrange(top)
+    cards: list[Any] = list(top.walk())
+    for card in cards:
+        card.look = FAINT if card.node in faint else card.look
+    shown = sum(card.node is not None for card in cards)
     total = sum(1 for _ in root.walk())
     notes = [_cut("Counts: " + ", ".join(map(str, names)), 60)] if names else []
     if shown < total:
@@ -121,7 +131,7 @@ def _card(node: Any, branch: str, level: int, path: set, names: list) -> _Card:
 
 def _rest(branches: int, level: int) -> list[_Card]:
     """One card that stands for the branches left out, if any are."""
-    text, look = f"{branches} more\nfolded", SMALL._replace(edge=style.FAINT, colour=style.GREY)
+    text, look = f"{branches} more\nfolded", FAINT
     return [_Card(measure(text, look)[0], level, text=text, look=look)] if branches else []
 
 
