@@ -5,7 +5,7 @@ from typing import Any
 
 from lessonlib.exercises import render
 from lessonlib.exercises.cells import SAMPLE_ID, declared_id, is_filled
-from lessonlib.exercises.notebook import Shown, listen, note
+from lessonlib.exercises.notebook import UNANSWERED, Shown, listen, note
 from lessonlib.exercises.reading import Answer, read_answer
 from lessonlib.exercises.variants import Recipe, variant
 
@@ -40,10 +40,8 @@ class Assignment:
             return note(NO_ID)
         question = variant(self.name, name, self._recipe(name), self.seed, self._student)
         whose = f"Numbers for ID {self._student}."
-        return Shown(
-            f"{whose}\n{render.question_text(question)}",
-            render.panel(render.paragraph(whose), render.WAITING) + render.question_html(question),
-        )
+        text = f"{whose}\n{render.question_text(question)}"
+        return Shown(text, render.question_html(question, whose))
 
     def check(self, name: str) -> Shown:
         """Whether every line of an answer is there and can be read. It does not mark them."""
@@ -51,7 +49,7 @@ class Assignment:
             return note(NO_ID, points=0)
         unread = [r.step.name for r in self._read(name).readings if not r.values]
         if not is_filled(self._answers.get(name, "")):
-            return note("Not answered yet. Fill in the cell above, and run it.", points=0)
+            return note(UNANSWERED, points=0)
         if unread:
             return note(f"Blank or unreadable: {', '.join(unread)}. {UNCHECKED}", render.BAD, 0)
         return note(f"Every line is readable and complete. {UNCHECKED}")

@@ -9,7 +9,7 @@ from lessonlib.exercises import render
 from lessonlib.exercises.cells import is_filled
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.marking import mark
-from lessonlib.exercises.notebook import Shown, listen, note
+from lessonlib.exercises.notebook import UNANSWERED, Shown, listen, note
 from lessonlib.exercises.question import Question, fair_variant
 from lessonlib.exercises.solutions import answer_text
 
@@ -41,7 +41,7 @@ class Lesson:
         marks = mark(self._question(name), self._answers.get(name.casefold(), ""))
         right, total = sum(step.earned for step in marks.steps), len(marks.steps)
         if not is_filled(self._answers.get(name.casefold(), "")):
-            return note("Not answered yet. Fill in the cell above, and run it.", points=0)
+            return note(UNANSWERED, points=0)
         colour = render.GOOD if right == total else render.BAD
         return note(f"{right} of {total} steps right.", colour, points=marks.points(1))
 

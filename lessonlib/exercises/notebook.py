@@ -6,6 +6,8 @@ from typing import Any
 
 from lessonlib.exercises import render
 
+UNANSWERED = "Not answered yet. Fill in the cell above and run it, then run this one."
+
 
 class Shown:
     """Something to display. nbval compares its text, and nbgrader reads a test's as its points.

@@ -44,8 +44,8 @@ def fold(summary: str, inside: str) -> str:
     )
 
 
-def question_html(question: Question) -> str:
-    parts = [paragraph(p) if isinstance(p, str) else _data(p) for p in question.prompt()]
+def question_html(question: Question, *lead: str) -> str:
+    parts = [paragraph(p) if isinstance(p, str) else _data(p) for p in [*lead, *question.prompt()]]
     rows = [(_name(s), escape(s.asks), escape(s.form())) for s, _, _ in question.solved]
     return panel("".join(parts) + _grid(["Line", "Give", "Form"], rows))
 

@@ -22,8 +22,10 @@ from lessonlib.exercises.table import Table
 from lessonlib.splits import Threshold
 
 
-def described(test: Test) -> str:
-    return str(test) if isinstance(test, Threshold) else f"{test} (one branch for each value)"
+def branching(table: Table, tests: Sequence[Test]) -> str:
+    nominal = not all(isinstance(test, Threshold) for test in tests)
+    note = "A nominal attribute has one branch for each value. " * nominal
+    return f"{note}The class column is {table.target}."
 
 
 @dataclass
@@ -50,8 +52,8 @@ class GiniSplit(Question):
 
     def prompt(self) -> list[str | Table]:
         return [
-            f"Split these {len(self.table)} rows on {described(self.test)}, and find the "
-            f"{CRITERIA[self.criterion]}. The class is {self.table.target}.",
+            f"Split these {len(self.table)} rows on {self.test}, and find the "
+            f"{CRITERIA[self.criterion]}. {branching(self.table, [self.test])}",
             self.table.select([column_of(self.test), self.table.target]),
         ]
 
@@ -103,7 +105,7 @@ class BestSplit(Question):
     def prompt(self) -> list[str | Table]:
         return [
             f"Which test should be the root? Score each by {CRITERIA[self.criterion]}: "
-            f"{'; '.join(map(described, self.tests))}. The class is {self.table.target}.",
+            f"{', '.join(map(str, self.tests))}. {branching(self.table, self.tests)}",
             self.table.select([*self.by_column, self.table.target]),
         ]
 
