@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
+from stat import S_ISDIR
 from typing import Any
 
 from nbgrader.coursedir import CourseDirectory
@@ -77,10 +78,11 @@ class Collect(ExchangeCollect):
         student, _, stamp = folder.name.rsplit("+", 3)[:3]
         try:
             when = parse_utc(stamp)
-            owner = folder.lstat().st_uid
+            about = folder.lstat()
+            owner = about.st_uid
             # You may hand work in for a student yourself, with `nbgrader submit --student`.
             theirs = owner in (0, os.geteuid()) or pwd.getpwuid(owner).pw_name == student
-            if (theirs or not self.check_owner) and folder.is_dir() and not folder.is_symlink():
+            if S_ISDIR(about.st_mode) and (theirs or not self.check_owner):
                 return {"username": student, "filename": folder.name, "timestamp": when}
         except (ValueError, OverflowError, KeyError):
             pass

@@ -52,7 +52,8 @@ def rehearse(folder: Path, say: Callable[[str], None], stage: Stage) -> Graded:
 
 def _mark_by_hand(course: Course, master: Master, graded: Graded) -> None:
     with course.gradebook() as gb:
-        for n, result in enumerate(result for result in graded.results if result.has_marks):
+        readable = (Status.NEEDS_MARKING, Status.REVIEW)
+        for n, result in enumerate(r for r in graded.results if r.status in readable):
             for cell in master.written:
                 mark = gb.find_grade(cell, master.stem, NAME, result.student)
                 mark.manual_score = master.out_of[cell] * (0.5 if n % 3 == 0 else 1)

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 # `Ana Ruiz_7_assignsubmission_file`, then `/name`, `_/name` or `_name`.
 _MOODLE = re.compile(
-    r"(?:^|/)(?P<prefix>(?P<name>[^/]*?)_(?P<number>[0-9]+)_assignsubmission_[a-z]+)"
+    r"(?:^|/)(?P<prefix>(?P<name>[^/]*?)_(?P<number>[0-9]{1,20})_assignsubmission_[a-z]+)"
     r"(?:_?/|_)(?P<file>.+)"
 )
-# `ruizana_LATE_7_901_name`. Canvas strips `_digits_` from names, so the first number is the ID.
+# `ruizana_LATE_7_901_name`. Canvas strips `_digits_` from names, so the first such is the ID.
 _CANVAS = re.compile(
     r"(?P<prefix>(?:(?P<late_anon>LATE_)?anon_(?P<anon>[0-9A-Za-z]{5})"
-    r"|(?P<name>.*?)_?(?P<late>LATE_)?(?<![^_])(?P<number>[0-9]+))"
-    r"(?:_(?P<attachment>[0-9]+)(?=_)|(?=_(?:text|link)\.html$)))_(?P<file>.+)"
+    r"|(?P<name>.*?)(?P<late>_LATE)?_(?P<number>[0-9]{1,20}))"
+    r"(?:_(?P<attachment>[0-9]{1,20})|(?=_(?:text|link)\.html$)))_(?P<file>.+)"
 )
 
 

@@ -48,15 +48,15 @@ def notebook(master: Master, student_id: str, answers: dict[str, str] | None = N
 
 
 def _attempt(question: Question, student_id: str, weakness: float) -> str:
-    """A student who has a misconception has it in every question; some are widespread."""
+    """A student keeps their misconceptions from question to question; some are widespread."""
     dice = random.Random(f"{student_id} {answer_text(question)}")
     held = [
         mistake
         for mistake in mistakes_in(question)
         if random.Random(f"{student_id} {mistake.title}").random()
-        < weakness * random.Random(mistake.title).random() ** 2
+        < weakness * (0.1 + 0.6 * random.Random(mistake.title).random() ** 2)
     ]
-    lines = answer_text(question, held[0] if held else None).splitlines()
+    lines = answer_text(question, dice.choice(held) if held else None).splitlines()
     if dice.random() < weakness:  # a slip of the finger
         at = dice.randrange(len(lines))
         name, _, value = lines[at].partition("=")
@@ -70,7 +70,7 @@ def made_up_class(master: Master, size: int) -> list[Student]:
     """Students of every ability, always the same ones."""
     dice, students = random.Random(0), []
     for n in range(size):
-        number, weakness = f"s{2700001 + n}", dice.random() ** 2
+        number, weakness = f"s{2700001 + n}", dice.random() ** 1.5
         answers = {
             name: _attempt(question_for(master.sheet, name, number), number, weakness)
             for name in master.points

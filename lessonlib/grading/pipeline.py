@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import date
@@ -74,11 +74,7 @@ def grade(
             sheet = Roster(stand_in_roster(name, students, sent), name, column)
             notices.append(
                 "No --roster was given, so upload.csv lists only those who submitted"
-                + (
-                    f", in a column {sheet.heading!r}."
-                    if sheet.lms
-                    else ", and no LMS can take it."
-                )
+                + ("." if sheet.lms else ", and no LMS can take it.")
             )
         results = join(found, sheet, sent)
         _record_names(course, results)
@@ -86,11 +82,7 @@ def grade(
             write_feedback(course, name, students, progress)
 
         out_of = found[0].max_score
-        if sheet.out_of and sheet.out_of != out_of:
-            notices.append(
-                f"{sheet.lms} marks this out of {written(sheet.out_of)}, not {written(out_of)}, "
-                "so the marks in upload.csv are scaled to fit."
-            )
+        notices += _about_upload(sheet, out_of)
         folder = course.root / "results" / name
         last = folder / ".last-marks.json"
         changes = changes_since(last.read_bytes(), results) if last.exists() else []
@@ -156,6 +148,19 @@ def _check_ids(course: Course, roster: Roster, found: list[Outcome]) -> list[str
     if in_use:
         return []
     return ["Most IDs that students typed are not in the roster, so not all could be checked."]
+
+
+def _about_upload(roster: Roster, out_of: float) -> Iterator[str]:
+    if roster.lms and roster.column_is_new:
+        yield (
+            f"The marks in upload.csv are out of {written(out_of)}, in a new column "
+            f"{roster.heading!r}. Canvas will ask which assignment that is."
+        )
+    if roster.out_of and roster.out_of != out_of:
+        yield (
+            f"{roster.lms} marks this out of {written(roster.out_of)}, not {written(out_of)}, "
+            "so the marks in upload.csv are scaled to fit."
+        )
 
 
 def _record_names(course: Course, results: list[Result]) -> None:

@@ -41,7 +41,9 @@ class Result:
     def has_marks(self) -> bool:
         """Whether the work was read and marked, settled or not."""
         read = (Status.GRADED, Status.NEEDS_MARKING, Status.REVIEW)
-        return self.outcome is not None and self.outcome.status in read
+        if self.outcome is None or self.outcome.status not in read:
+            return False
+        return all(q.by_hand or q.points is not None for q in self.outcome.questions)
 
     @property
     def late(self) -> str:

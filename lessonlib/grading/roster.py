@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from dataclasses import dataclass
+from string import digits
 
 from lessonlib.datasets.sheets import read_sheet
 from lessonlib.exercises.cells import normalise_id
@@ -55,16 +56,24 @@ class Roster:
             )
         self._lines = [line for line, _ in filled]
         self.rows = [row + [""] * (len(filled[0][1]) - len(row)) for _, row in filled]
+        for line, row in filled:
+            if _width(row[len(filled[0][1]) :]):
+                raise CourseError(
+                    f"Line {line} of the roster has more cells than there are headings."
+                )
         self._headings = [_squash(cell) for cell in self.rows[0]]
         self._bom = sheet.encoding == "utf-8-sig"
         self.out_of: float | None = None  # the LMS's maximum, where the sheet gives one
         self.entries: list[Entry] = []
+        self.column_is_new = False
         if _is_canvas(self._headings):
             self.lms = "Canvas"
             self._read_canvas(assignment, column)
         elif _is_moodle(*self.rows[:2]):
             self.lms = "Moodle"
             self._read_moodle(assignment)
+        elif any(_squash(cell) == "pointspossible" for row in self.rows[:4] for cell in row):
+            raise CourseError("The roster's columns have been moved. Export it from Canvas again.")
         else:
             self.lms = ""
             self._read_list(column or assignment)
@@ -91,7 +100,7 @@ class Roster:
     def _column_called(self, heading: str) -> int:
         """The column with this heading, added at the end if there is none."""
         if _squash(heading) not in self._headings:
-            width = len(self._headings)
+            width, self.column_is_new = len(self._headings), True
             for number, row in enumerate(self.rows):
                 row.insert(width, "" if number else heading)
             self._headings.append(_squash(heading))
@@ -143,8 +152,8 @@ class Roster:
         ]
         if not grades:
             raise CourseError(
-                "The Moodle worksheet has no Grade column followed by one Maximum grade. Set the "
-                "assignment's grade type to Point, and download the worksheet again."
+                "The Moodle worksheet needs numbers or blanks under Grade, and one number all the "
+                "way down Maximum grade. With the grade type set to Point, download it again."
             )
         self._column = grades[-1]
         self.out_of = _number(min(columns[self._column + 1]))
@@ -222,14 +231,17 @@ def _width(row: list[str]) -> int:
 
 
 def _is_canvas(headings: list[str]) -> bool:
-    return {"id", "section"} <= set(headings) and not {"student", "lastname"}.isdisjoint(
-        headings[:3]
+    return (
+        headings[0] in ("student", "lastname") and "id" in headings[1:3] and "section" in headings
     )
 
 
 def _is_moodle(heading: list[str], first: list[str]) -> bool:
-    """German heads the participants "ID", as a plain list does; its width tells it apart."""
-    return _width(heading) >= 6 and bool(_PARTICIPANT.fullmatch(first[0].strip()))
+    """In German the first heading is "ID", as in a plain list, where "s123" is no participant."""
+    numbered = [bool(_PARTICIPANT.fullmatch(row[0].strip())) for row in (heading, first)]
+    if _width(heading) < 5 or numbered != [False, True]:
+        return False
+    return _squash(heading[0]) not in ("id", "studentid") or len(first[0].rstrip(digits)) > 5
 
 
 def _is_heading(row: list[str], following: list[str]) -> bool:
