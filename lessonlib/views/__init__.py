@@ -9,10 +9,24 @@ _MODULES = {
     "style": "Picture",
     "tree": "draw_tree",
     # The explorers, in the order of the lessons.
+    "distances": "DistanceExplorer",
+    "neighbours": "NeighbourExplorer",
+    "scalings": "UnitExplorer ScalingExplorer FlipExplorer",
+    "nominal": "CodingExplorer MethodTwoExplorer",
+    "noise": "NoiseExplorer",
+    "knn_regression": "KNNRegressionExplorer",
+    "query_cost": "QueryCostExplorer",
+    "following": "FollowRow GrowthSteps",
     "impurity": "ImpurityExplorer",
     "threshold": "ThresholdExplorer",
     "growing": "GrowTree",
     "audit": "GainAudit",
+    "quinlan": "IdColumn MissingValues",
+    "boosting": "Boosting",
+    "regression_tree": "RegressionTree",
+    "chaid": "ChiSquareExplorer MergeSteps",
+    "pruning": "Overfitting StopOrPrune PruningPath",
+    "contest": "Boundaries UselessColumns",
 }
 _HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
 __all__ = list(_HOME)

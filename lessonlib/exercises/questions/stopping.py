@@ -1,0 +1,136 @@
+"""Questions on a tree's size: whether to stop at a node, and which pruned tree costs least."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Self
+
+from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.mistakes import Mistake
+from lessonlib.exercises.question import Question, highest, lowest
+from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions.made_up import Test
+from lessonlib.exercises.questions.split_steps import class_counts, gini_mistakes
+from lessonlib.exercises.questions.splits import GiniSplit
+from lessonlib.exercises.steps import Choice, Number, Numbers, Step, Unsuitable
+from lessonlib.exercises.table import Table
+from lessonlib.impurity import gini
+from lessonlib.working import Worked, short
+
+LESSON = "10-stopping-and-pruning"
+SPLITS_CHARGED = Mistake(
+    "Tests charged, not leaves", "This charges α for each test; charge it for each leaf.", LESSON
+)
+DEAREST = Mistake("Dearest tree chosen", "This tree costs most; choose the cheapest.", LESSON)
+
+
+@dataclass
+class StopOrSplit(Question):
+    """Whether a node's best test lowers its Gini index by `min_improvement`."""
+
+    table: Table
+    test: Test
+    min_improvement: float
+
+    def __post_init__(self) -> None:
+        self.table = Table.of(self.table)
+
+    @classmethod
+    def draw(cls, dice: Dice, table: Table | None = None) -> Self:
+        drawn, tests = made_up.students(dice, dice.between(12, 18), ("tutor", "result"), table)
+        question = cls(drawn, tests[0], dice.pick([0.02, 0.05, 0.1]))
+        improvement = question.solved[-2][2]
+        if min(improvement, abs(improvement - question.min_improvement)) < 0.005:
+            raise Unsuitable("Rounding could decide the answer.")
+        return question
+
+    def prompt(self) -> list[str | Table]:
+        return [
+            f"A node holds these rows, and its best test is {self.test}. The learner "
+            f"splits only if that lowers the Gini index by {self.min_improvement:g} or more. "
+            f"Does it split or stop? The class is {self.table.target}.",
+            self.table,
+        ]
+
+    def steps(self) -> list[Step]:
+        counts = class_counts(self.table, range(len(self.table)))
+        slips = gini_mistakes(len(self.table))
+        parent = Number(
+            "gini_parent",
+            "the Gini index of all the rows",
+            lambda: gini(counts),
+            hint="Count the classes in the whole table, and subtract their squared shares from 1.",
+            mistakes={
+                mistake: lambda slip=slip: slip(counts)
+                for mistake, slip in slips.items()
+                if abs(slip(counts) - gini(counts)) > 1e-9
+            },
+        )
+        improvement = Number(
+            "improvement",
+            "how far the split lowers the Gini index",
+            lambda before, after: Worked(before - after, f"{short(before)} − {short(after)}"),
+            uses=["gini_parent", "weighted"],
+            hint="Subtract the weighted Gini from the parent's.",
+        )
+        decision = Choice(
+            "decision",
+            "what the learner does",
+            lambda found: "split" if round(found, 9) >= self.min_improvement else "stop",
+            uses=["improvement"],
+            options=["split", "stop"],
+            hint=f"It splits if the improvement is {self.min_improvement:g} or more.",
+        )
+        return [*GiniSplit(self.table, self.test).steps(), parent, improvement, decision]
+
+
+@dataclass
+class CheapestTree(Question):
+    """The cost, errors + α × leaves, of some trees. `trees` gives each one's leaves and errors."""
+
+    trees: dict[str, tuple[int, int]]
+    alpha: float
+
+    @classmethod
+    def draw(cls, dice: Dice) -> Self:
+        leaves = sorted(dice.sample(range(2, 16), 3), reverse=True)
+        errors = accumulate(dice.between(low, 3 * low + 2) for low in (1, 2, 4, 6))
+        sizes = zip([*leaves, 1], errors, strict=True)
+        return cls(dict(zip("ABCD", sizes, strict=True)), dice.pick([0.5, 1.5, 2, 2.5, 3, 4]))
+
+    def prompt(self) -> list[str | Table]:
+        leaves, errors = zip(*self.trees.values(), strict=True)
+        return [
+            "These trees were all cut from one. A tree's cost is the training rows that it gets "
+            f"wrong, plus α for each leaf. Which is cheapest when α = {self.alpha:g}?",
+            Table({"leaves": leaves, "rows wrong": errors}, list(self.trees)),
+        ]
+
+    def costs(self, free_leaves: int = 0) -> tuple[Worked, ...]:
+        return tuple(
+            Worked(errors + self.alpha * (n - free_leaves), f"{errors} + {self.alpha:g} × {n}")
+            for n, errors in self.trees.values()
+        )
+
+    def steps(self) -> list[Step]:
+        return [
+            Numbers(
+                "costs",
+                "the cost of each tree",
+                self.costs,
+                labels=list(self.trees),
+                decimals=1,
+                hint="For each tree, take rows wrong + α × leaves.",
+                mistakes={SPLITS_CHARGED: lambda: self.costs(free_leaves=1)},
+            ),
+            Choice(
+                "cheapest",
+                "the tree that pruning keeps",
+                lambda costs: lowest(dict(zip(self.trees, costs, strict=True)))[0],
+                uses=["costs"],
+                options=list(self.trees),
+                hint="Keep the tree with the lowest cost.",
+                mistakes={
+                    DEAREST: lambda costs: highest(dict(zip(self.trees, costs, strict=True)))[0]
+                },
+            ),
+        ]

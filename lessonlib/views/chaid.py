@@ -1,0 +1,136 @@
+"""CHAID's two ideas: the chi-square test, and merging the categories that it cannot tell apart."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from lessonlib.impurity import chi_square
+from lessonlib.trees.merging import Group, Merging, Step, merge_categories
+from lessonlib.views import panels
+from lessonlib.views.controls import slider, steps, switch
+from lessonlib.views.drawing import line
+from lessonlib.views.explorer import Explorer
+from lessonlib.views.labels import label
+from lessonlib.views.style import FAINT, GREY, INK, colour, tint
+from lessonlib.working import short
+
+SIGNIFICANT = 0.05
+BRANCHES = ["tutor", "no tutor"]
+# Made-up passengers in five age bands: how many bought a railcard, and how many did not.
+AGES = {"20s": [27, 13], "30s": [12, 28], "40s": [9, 31], "50s": [21, 19], "60s": [26, 14]}
+
+
+def p_text(p: float) -> str:
+    return "under 0.0001" if p < 0.0001 else f"{p:.4f}"
+
+
+def bar(ax: Axes, left: float, right: float, height: float, shade: str) -> None:
+    ax.fill([left, left, right, right], [0, height, height, 0], fc=shade, lw=0)
+
+
+class ChiSquareExplorer(Explorer):
+    """The pass rates in two branches, against what chance would lead us to expect."""
+
+    size = (420, 300)
+    has_panel = True
+
+    def __init__(self) -> None:
+        super().__init__(
+            first=slider("% pass, tutor", 0, 100, 60, 10),
+            second=slider("% pass, no tutor", 0, 100, 40, 10),
+            rows=steps("Rows in each branch", [10, 20, 30, 40, 50, 100, 200]),
+        )
+
+    def background(self, ax: Axes) -> None:
+        ax.set(xlim=(-0.6, 1.6), ylim=(0, 1.12), xlabel="Branch", ylabel="Share who pass")
+        ax.set_xticks([0, 1], BRANCHES)
+        ax.yaxis.set_major_formatter("{x:.0%}")
+        ax.figure.subplots_adjust(left=0.16)
+        ax.fill([], [], fc=tint(colour(0), 0.6), label="observed")
+        ax.plot([], [], "--", color=INK, label="expected by chance")
+        ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+
+    def draw(self, ax: Axes, first: int, second: int, rows: int) -> tuple[str, str]:
+        passes = [rate * rows // 100 for rate in (first, second)]
+        observed = [[count, rows - count] for count in passes]
+        test = chi_square(observed)
+        for x, count in enumerate(passes):
+            bar(ax, x - 0.3, x + 0.3, count / rows, tint(colour(0), 0.6))
+            text = f"{count} of {rows}"
+            label(ax, x, 1.06, text)
+        line(ax, ax.get_xlim(), [test.expected[0][0] / rows] * 2, ls="--", lw=1.5)
+        if test.p_value <= SIGNIFICANT:
+            verdict = "Chance would seldom give so wide a gap, so the split is significant"
+        else:
+            verdict = "Chance could well give such counts, so the split is not significant"
+        sentence = (
+            f"χ² is {short(test.statistic, 3)} and p is {p_text(test.p_value)}."
+            f" {verdict} at the 5% level."
+        )
+        return sentence, panels.html(
+            _counts("Observed", observed),
+            _counts("Expected", test.expected),
+            panels.formula("χ²", test.statistic),
+        )
+
+
+def _counts(title: str, table: Any) -> str:
+    rows = [[name, *counts] for name, counts in zip(BRANCHES, table, strict=True)]
+    return panels.table([title, "pass", "fail"], rows)
+
+
+class MergeSteps(Explorer):
+    """Five age bands, merged a pair at a time. The panel has the p-value of every allowed pair."""
+
+    size = (480, 290)
+    has_panel = True
+
+    def __init__(self) -> None:
+        self.mergings = {ordered: merge_categories(AGES, ordered) for ordered in (False, True)}
+        super().__init__(
+            merges=slider("Merges", 0, 1, 0),
+            ordered=switch("Only neighbours may merge"),
+            buttons={"Merge": lambda: self.set(merges=self.values["merges"] + 1)},
+        )
+
+    def adjust(self) -> None:
+        self.controls["merges"].max = len(self.mergings[self.values["ordered"]].merges)
+
+    def background(self, ax: Axes) -> None:
+        ax.set(xlim=(0, len(AGES)), ylim=(0, 1), xticks=[], ylabel="Share who buy")
+        ax.set_xlabel("Group of age bands", labelpad=20)
+        ax.yaxis.set_major_formatter("{x:.0%}")
+        ax.figure.subplots_adjust(left=0.16)
+
+    def draw(self, ax: Axes, merges: int, ordered: bool) -> tuple[str, str]:
+        merging = self.mergings[ordered]
+        step, left = merging.steps[merges], 0
+        for group, (buy, others) in step.counts.items():
+            right, share = left + len(group), buy / (buy + others)
+            going = group in (step.merged or ())
+            bar(ax, left + 0.08, right - 0.08, share, colour(4) if going else FAINT)
+            middle = (left + right) / 2
+            label(ax, middle, share, f"{buy:g} of {buy + others:g}", va="bottom", colour=GREY)
+            label(ax, middle, 0, _name(group), va="top", offset=(0, -4), bold=going)
+            left = right
+        rows = [[" and ".join(map(_name, pair)), p_text(p)] for pair, p in step.p_values.items()]
+        chosen = [list(step.p_values).index(step.merged)] if step.merged else []
+        return _story(merging, step), panels.table(["Pair", "p"], rows, chosen)
+
+
+def _name(group: Group) -> str:
+    return "+".join(group)
+
+
+def _story(merging: Merging, step: Step) -> str:
+    if step.merged:
+        return (
+            f"Of the {len(step.counts)} groups, {' and '.join(map(_name, step.merged))} are most"
+            f" alike: their p of {p_text(step.p_values[step.merged])} is the largest, and above"
+            f" {SIGNIFICANT}. They merge next."
+        )
+    return (
+        f"{step.reason} These {len(step.counts)} branches have χ² = {merging.statistic:.2f} and"
+        f" p = {merging.p_value:.2g}. There are {merging.multiplier} ways to make so many groups,"
+        f" so the adjusted p is {merging.adjusted_p:.2g}."
+    )

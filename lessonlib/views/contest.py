@@ -1,0 +1,117 @@
+"""A tree and k-NN on the same rows: their boundaries, their accuracy and their cost."""
+
+from functools import cache
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from lessonlib.knn import KNNClassifier
+from lessonlib.trees import CART
+from lessonlib.views import panels
+from lessonlib.views.boxes import shade_leaves
+from lessonlib.views.controls import choice, slider, steps
+from lessonlib.views.drawing import class_legend, cursor, grid, points, regions
+from lessonlib.views.explorer import Explorer
+from lessonlib.views.square import CLASSES, Rule, corner, disc, made_up, set_square
+from lessonlib.views.style import colour
+
+K, ROWS = 5, 150
+SHAPES: dict[str, Rule] = {"line": lambda x, y: y > 0, "corner": corner, "disc": disc}
+USELESS = [0, 1, 2, 4, 8, 12, 16, 20]
+SIZES = [50, 200, 800]
+
+
+def turned(rule: Rule, degrees: float) -> Rule:
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return lambda x, y: rule(x * cos + y * sin, y * cos - x * sin)
+
+
+class Boundaries(Explorer):
+    """Turn the true boundary, and see which learner minds."""
+
+    size = (780, 350)
+    panes = (1, 1)
+
+    def __init__(self) -> None:
+        self.neighbours: list[np.ndarray] = []
+        super().__init__(
+            shape=choice("True boundary", list(SHAPES)), angle=slider("Turn (°)", 0, 90, 0, 5)
+        )
+
+    def background(self, left: Axes, right: Axes) -> None:
+        set_square(left, "Tree")
+        set_square(right, f"k-NN, with k = {K}")
+        class_legend(right, CLASSES)
+
+    def draw(self, left: Axes, right: Axes, shape: str, angle: int) -> str:
+        train, test = made_up(turned(SHAPES[shape], angle), ROWS)
+        tree, mesh = CART().fit(*train), grid(right, 80, 80)
+        if not self.neighbours:  # only the classes change, so one search serves every setting
+            knn = KNNClassifier(K).fit(*train)
+            self.neighbours = [knn.kneighbors(X)[1] for X in (mesh.reshape(-1, 2), test.X)]
+        on_mesh, on_test = (train.y[rows].mean(axis=1) > 0.5 for rows in self.neighbours)
+        shade_leaves(left, tree.root_)
+        regions(right, mesh, on_mesh, range(len(CLASSES)))
+        train.scatter(left)
+        train.scatter(right)
+        return (
+            f"The tree needs {tree.get_n_leaves()} leaves for these {ROWS} rows. On new rows its"
+            f" accuracy is {test.accuracy(tree.predict(test.X)):.1%}, and that of k-NN is"
+            f" {test.accuracy(on_test):.1%}."
+        )
+
+
+@cache
+def contest(rows: int, useless: int) -> dict[str, tuple[float, float]]:
+    """The accuracy and the costs of a tree and of k-NN, learning a disc from so many rows."""
+    train, test = made_up(disc, rows, useless=useless)
+    tree, knn = CART().fit(*train), KNNClassifier(K).fit(*train)
+    leaves, columns = tree.get_n_leaves(), 2 + useless
+    tests_met = len(tree.tree_.all_visits(test.X)[0]) / len(test.y) - 1
+    return {
+        "accuracy": (tree.score(*test), knn.score(*test)),
+        "stored": (2 * (leaves - 1) + leaves, rows * (columns + 1)),
+        "compared": (tests_met, rows * columns),
+    }
+
+
+class UselessColumns(Explorer):
+    """Add columns of random numbers to the disc, and rows to the table."""
+
+    size = (480, 300)
+    has_panel = True
+
+    def __init__(self) -> None:
+        super().__init__(
+            useless=steps("Useless columns", USELESS), rows=choice("Training rows", SIZES, 200)
+        )
+
+    def background(self, ax: Axes, rows: int) -> None:
+        tree, knn = zip(*(contest(rows, useless)["accuracy"] for useless in USELESS), strict=True)
+        ax.plot(USELESS, tree, "s-", color=colour(2), ms=4, label="tree")
+        ax.plot(USELESS, knn, "D--", color=colour(3), ms=4, label=f"k-NN, with k = {K}")
+        ax.set(xlabel="Useless columns", xticks=USELESS)
+        ax.set(ylabel="Accuracy on new rows", ylim=(0.45, 1.02))
+        ax.yaxis.set_major_formatter("{x:.0%}")
+        ax.figure.subplots_adjust(left=0.15)
+        ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+
+    def draw(self, ax: Axes, useless: int, rows: int) -> tuple[str, str]:
+        result = contest(rows, useless)
+        tree, knn = result["accuracy"]
+        cursor(ax, useless)
+        points(ax, useless, tree, colour(2), "s", 9)
+        points(ax, useless, knn, colour(3), "D", 9)
+        lines = [
+            ["Accuracy", f"{tree:.1%}", f"{knn:.1%}"],
+            ["Numbers stored", *(f"{count:,}" for count in result["stored"])],
+            ["Comparisons for a case", *(f"{count:,.0f}" for count in result["compared"])],
+        ]
+        sentence = (
+            f"With {rows} rows, and {useless} of the {2 + useless} columns useless, the tree is"
+            f" right on {tree:.1%} of new rows and k-NN on {knn:.1%}."
+        )
+        note = panels.paragraph(
+            "The tree's comparisons are an average. k-NN's are for a full scan."
+        )
+        return sentence, panels.html(panels.table(["", "tree", "k-NN"], lines), note)
