@@ -1,7 +1,6 @@
 """What every explorer shares: controls, a picture that updates in place, and a sentence."""
 
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
 from functools import lru_cache
 from importlib.resources import files
 from inspect import signature
@@ -125,13 +124,8 @@ class Explorer:
             return
         self._busy = True
         try:
-            # A slider's new range and value must reach the browser together. If they do not, the
-            # browser clips the old value to the new range, and sends that back.
-            with ExitStack() as held:
-                for control in self.controls.values():
-                    held.enter_context(control.hold_sync())
-                action()
-                self.adjust()
+            action()
+            self.adjust()
             values = self.values
             scene = self._scene(*(values[name] for name in self._scene_controls))
             said = scene.paint_over(lambda: self.draw(*scene.axes, **values))

@@ -77,7 +77,7 @@ class Picture(Figure):
         """Axes side by side, in these proportions, with room for their labels and a title."""
         widths = widths or (1,)
         width, height = self.get_size_inches() * PIXELS_PER_INCH
-        left, right, gap = 58, 14, 66
+        left, right, gap = 66, 14, 66
         mean_width = (width - left - right - gap * (len(widths) - 1)) / len(widths)
         self.subplots_adjust(left / width, 46 / height, 1 - right / width, 1 - 28 / height)
         self.subplots_adjust(wspace=gap / mean_width)

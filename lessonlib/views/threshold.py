@@ -23,14 +23,16 @@ class ThresholdExplorer(Explorer):
     size = (500, 340)
     has_panel = True
 
-    def __init__(self, criterion: str = "gini", column: str = "A") -> None:
+    def __init__(self, criterion: str = "gini") -> None:
         self.criterion = criterion_called(criterion)
-        self.column = ""
         self.curves = {name: self._curve(name) for name in TESTS}
-        super().__init__(
-            column=choice("Column", TESTS.keys(), column),
-            threshold=slider("Threshold", 0, 10, 0, STEP),
-        )
+        # A slider for each column: given a new range and value at once, a browser may clip the
+        # value to the old range and send that back.
+        sliders = {
+            name: slider("Threshold", min(cuts), max(cuts), TESTS[name].value, STEP)
+            for name, cuts in self.curves.items()
+        }
+        super().__init__(column=choice("Column", list(TESTS)), **sliders)
 
     def _curve(self, column: str) -> dict[float, float]:
         """The score at every place where the slider can stand."""
@@ -39,13 +41,8 @@ class ThresholdExplorer(Explorer):
         return {cut: self.criterion.score(split_counts(Threshold(column, cut))) for cut in cuts}
 
     def adjust(self) -> None:
-        """A new column brings its own range, and starts at the lecture's threshold."""
-        if self.column != self.values["column"]:
-            self.column = self.values["column"]
-            cuts, control = self.curves[self.column], self.controls["threshold"]
-            with control.hold_trait_notifications():
-                control.min, control.max = min(cuts), max(cuts)
-                control.value = TESTS[self.column].value
+        for name in TESTS:
+            self.controls[name].layout.display = None if name == self.values["column"] else "none"
 
     def background(self, ax: Axes, column: str) -> None:
         curve, top = self.curves[column], self.criterion.ceiling
@@ -61,8 +58,8 @@ class ThresholdExplorer(Explorer):
         scatter_classes(ax, values, (1.2 + 0.1 * piled) * top, CODES, range(len(CLASSES)), size=8)
         class_legend(ax, CLASSES)
 
-    def draw(self, ax: Axes, column: str, threshold: float) -> tuple[str, str]:
-        test, criterion = Threshold(column, round(threshold, 1)), self.criterion
+    def draw(self, ax: Axes, column: str, **thresholds: float) -> tuple[str, str]:
+        test, criterion = Threshold(column, round(thresholds[column], 1)), self.criterion
         split = split_counts(test)
         score, (holds, fails) = criterion.score(split), test.branch_names()
         cursor(ax, test.value, score)

@@ -59,13 +59,12 @@ def test_the_keyboard_moves_a_slider_and_the_picture_changes_in_place(lab):
     expect(cell.locator("img")).to_have_count(1)
 
 
-def test_a_new_column_gives_the_slider_its_own_range(lab):
+def test_a_new_column_brings_its_own_slider(lab):
     cell = lab.cell("ThresholdExplorer")
-    for column, text in [("D", "D ≥ 1.4 holds for 5"), ("A", "A ≥ 5 holds for 12")]:
+    for column, threshold in [("D", "1.4"), ("C", "4.2")]:
         cell.locator("select").select_option(column)
-        lab.page.wait_for_timeout(1000)  # time for the page to send back a stale value, if it would
-        expect(cell.get_by_role("status")).to_contain_text(text)
-        assert float(cell.locator(".widget-readout").inner_text()) == float(text.split()[2])
+        expect(cell.locator(".widget-readout:visible")).to_have_text([threshold])
+        expect(cell.get_by_role("status")).to_contain_text(f"{column} ≥ {threshold} holds")
 
 
 def test_running_a_cell_again_frees_the_old_explorer(lab):

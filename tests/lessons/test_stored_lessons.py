@@ -60,7 +60,7 @@ def test_every_answer_is_blank_and_has_a_test_cell(path):
     for cell in notebook.cells:
         if magic := re.match(r"%%answer (\S+)", cell.source):
             assert not re.search(r"^[^#\n=]*=[ \t]*[^#\s]", cell.source, re.MULTILINE)
-            if magic[1] != "practice":
+            if not magic[1].startswith("practice"):
                 assert role(cell, "solution")
                 assert f'lesson.check("{magic[1]}")' in tests
                 names.add(magic[1])

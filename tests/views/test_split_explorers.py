@@ -41,11 +41,21 @@ def test_each_column_starts_at_the_lectures_threshold(criterion, scores):
         assert explorer.panel.value.endswith(f"<b>{score}</b></p>")
 
 
+@pytest.mark.parametrize("column", "ABCD")
+def test_each_slider_runs_from_every_row_passing_to_none(column):
+    explorer = ThresholdExplorer()
+    slider = explorer.controls[column]
+    for end, passing in [(slider.min, 16), (slider.max, 0)]:
+        explorer.set(column=column, **{column: end})
+        assert f"holds for {passing} of" in explorer.sentence
+        assert explorer.sentence.endswith("Gini is 0.5.")
+
+
 def test_a_row_on_the_threshold_passes_despite_the_sliders_rounding():
-    explorer = ThresholdExplorer(column="D")
-    explorer.set(threshold=14 * 0.1)  # 1.4000000000000001
+    explorer = ThresholdExplorer()
+    explorer.set(column="D", D=14 * 0.1)  # 1.4000000000000001
     assert explorer.sentence.startswith("D ≥ 1.4 holds for 5 of")
-    explorer.set(threshold=1.0)
+    explorer.set(D=1.0)
     assert explorer.sentence.endswith("Gini is 0. No threshold on D does better.")
 
 
