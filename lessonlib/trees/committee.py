@@ -87,8 +87,11 @@ class Committee(TreeClassifier):
         title = f"Tree {trial} of {len(self.trees_)}" if len(self.trees_) > 1 else "The tree"
         title += " behind the rules" * isinstance(self._voters[0], RuleSet)
         figure = draw_tree(self.trees_[trial - 1].root, ax=ax, **options)
-        ax = ax or figure.axes[0]
-        ax.text(0.01, 0.99, title, transform=ax.transAxes, va="top", fontsize="small")
+        if ax is None:  # the tree fills its figure, so add a strip for the title
+            ax, height = figure.axes[0], figure.get_figheight()
+            figure.set_figheight(height + 0.35)
+            ax.set_position((0, 0, 1, height / (height + 0.35)))
+        ax.set_title(title, fontsize="medium")
         return figure
 
     def _lines(self) -> Iterator[str]:

@@ -139,9 +139,9 @@ class NumericColumn:
         # Of values too close to tell apart J48 keeps the first it meets, and sends its equals left.
         for i in ((place > 0) & (values[place] - values[place - 1] <= TOLERANCE)).nonzero()[0]:
             near = np.arange(max(place[i] - 200, 0), place[i] + 1)
-            met = values[near[self.first_row[near].argsort()]].tolist()
-            place[i] = values.searchsorted(met[first_clear_best(met)] + TOLERANCE, "right") - 1
-        return values[place]
+            met = near[self.first_row[near].argsort()]
+            place[i] = met[first_clear_best(values[met].tolist())]
+        return values[values.searchsorted(values[place] + TOLERANCE, side="right") - 1]
 
 
 def _best_in_each(gains: np.ndarray, node: np.ndarray, first: np.ndarray) -> np.ndarray:

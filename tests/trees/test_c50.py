@@ -64,7 +64,7 @@ def test_a_boosted_model_shows_all_its_trees():
     ballot = model.explain(X.iloc[70])
     shares = [ballot.totals().get(label, 0) for label in model.classes_]
     assert model.predict_proba(X.iloc[[70]])[0] == pytest.approx(shares / np.sum(shares))
-    assert "Tree 2 of 5" in [text.get_text() for text in model.draw(trial=2).axes[0].texts]
+    assert model.draw(trial=2).axes[0].get_title() == "Tree 2 of 5"
     with pytest.raises(ValueError, match="from 1 to 5"):
         model.draw(trial=0)
 
