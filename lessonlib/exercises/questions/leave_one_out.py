@@ -38,8 +38,8 @@ class LeaveOneOut(Question):
     def draw(cls, dice: Dice, k: int = 3) -> Self:
         responses = ["no"] * 3 + ["yes"] * 3
         responses.insert(dice.between(0, 6), dice.pick(["no", "yes"]))
-        columns = {"age": sorted(dice.sample(range(18, 70), 7)), "response": responses}
-        return cls(Table(columns, made_up.NAMES[:7], {"response": ["no", "yes"]}), k)
+        ages, levels = sorted(dice.sample(range(18, 70), 7)), {"response": ["no", "yes"]}
+        return cls(Table({"age": ages, "response": responses}, made_up.NAMES[:7], levels), k)
 
     def prompt(self) -> list[str | Table]:
         return [
