@@ -13,7 +13,7 @@ from nbgrader import api, utils
 from lessonlib.grading import gradebook, submission
 from lessonlib.grading.answers import Answers, read_answers
 from lessonlib.grading.course import Course, Progress, write_file
-from lessonlib.grading.generate import read_source
+from lessonlib.grading.generate import Folder, Stamp, read_source
 from lessonlib.grading.late import penalty_rule
 from lessonlib.grading.marked_notebook import marked_notebook
 from lessonlib.grading.marking import Pages, Record, doubts_about_ids, id_to_mark_on, mark_answers
@@ -38,9 +38,9 @@ def autograde(
             return
         master = Master.released(course, name)
         with course.gradebook() as gb:
-            if gradebook.recall(gb, "release").get(name, {}).get("digest") != master.digest:
-                record_release(gb, name, master.full, master.digest, [master.seed])
-                gb.db.commit()
+            stamps = [Folder.read(course, "release", name).stamp, master.handout.stamp]
+            record_release(gb, name, master.full, master.digest, stamps)
+            gb.db.commit()
             Batch(course, master, gb).run(chosen, progress)
             gb.db.commit()
 
@@ -65,9 +65,9 @@ class Batch:
         for student in students:
             self.read(student)
         self.check_ids()
-        seeds = gradebook.recall(self.gb, "release")[self.name]["seeds"]
+        stamps = gradebook.recall(self.gb, "release")[self.name]["stamps"]
         for done, student in enumerate(self.now, start=1):
-            self.mark(student, seeds)
+            self.mark(student, stamps)
             if progress:
                 progress(done, len(self.now))
         self.save()
@@ -78,12 +78,10 @@ class Batch:
         record.out_of, self.now[student] = self.master.out_of, record
         if (before := self.before.get(student)) and before.files == record.files:
             record.settled_id, record.settled_seed = before.settled_id, before.settled_seed
-            record.numbers = before.numbers
         try:
             answers = self.answers[student] = read_answers(folder, self.master)
             record.texts, record.file = answers.texts, answers.file
             record.reasons, record.notes = answers.reasons, answers.notes
-            record.numbers = self.master.numbers | record.numbers | answers.numbers
             record.student_id = id_to_mark_on(record)
         except submission.Unreadable as why:
             record.unreadable = str(why)
@@ -102,12 +100,12 @@ class Batch:
                 self.now[student].id_doubts = doubts
                 self.now[student].reasons += doubts
 
-    def mark(self, student: str, seeds: list[str | int]) -> None:
+    def mark(self, student: str, stamps: list[Stamp]) -> None:
         record = self.now[student]
         pages: Pages = {}
         try:
             if answers := self.answers.pop(student, None):
-                pages = mark_answers(record, answers, self.master, seeds)
+                pages = mark_answers(record, answers, self.master, stamps)
         except Exception as error:
             self.fail(student, error)
         files = submission.receipts(self.course.folder("submitted", self.name, student))

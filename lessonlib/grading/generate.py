@@ -22,6 +22,7 @@ from lessonlib.grading.course import Course, CourseError
 from lessonlib.grading.submission import short_digest
 
 Seed = str | int
+Stamp = dict[str, Any]  # a release's seed, and a digest of each question's numbers
 SEED = re.compile(
     r"""(\bAssignment\([^()]{0,200}?\bseed\s*=\s*)(None|-?\d+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
 )
@@ -76,10 +77,9 @@ class Folder:
         return any(cell.cell_type == "code" and split_cell(cell.source) for cell in cells)
 
     @property
-    def seed(self) -> Seed | None:
-        cells = (cell for notebook in self.notebooks.values() for cell in notebook.cells)
-        seeds = (seed_in(cell.source) for cell in cells if cell.cell_type == "code")
-        return next((seed for seed in seeds if seed is not None), None)
+    def stamp(self) -> Stamp:
+        """Empty, unless this is the release of a sheet."""
+        return next((nb.metadata.get("lessonlib", {}) for nb in self.notebooks.values()), {})
 
     @property
     def digest(self) -> str:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from lessonlib.exercises.cells import SAMPLE_ID, declared_id, normalise_id
+from lessonlib.exercises.cells import SAMPLE_ID, declared_id, is_filled, normalise_id
 from lessonlib.exercises.marking import Marks, mark
 from lessonlib.exercises.render import marks_html, question_html, solution_html
 from lessonlib.exercises.scoring import question_for
 from lessonlib.grading.answers import Answers
-from lessonlib.grading.generate import Seed
+from lessonlib.grading.generate import Seed, Stamp
 from lessonlib.grading.master import Master
 
 
@@ -18,9 +18,8 @@ from lessonlib.grading.master import Master
 class Record:
     """What the grader keeps about a submission, beside nbgrader's scores.
 
-    `files` and `master` are digests of what was marked, and `numbers` of each question's numbers
-    as the student had them. `points` has no entry where a person must mark, and `recheck` lists
-    hand marks that were given to something since changed.
+    `files` and `master` are digests of what was marked. `points` has no entry where a person
+    must mark, and `recheck` lists hand marks that were given to something since changed.
     """
 
     files: str
@@ -35,7 +34,6 @@ class Record:
     other_seed: Seed | None = None
     settled_id: str | None = None
     settled_seed: Seed | None = None
-    numbers: dict[str, str] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     out_of: dict[str, float] = field(default_factory=dict)
     points: dict[str, float] = field(default_factory=dict)
@@ -50,8 +48,8 @@ def id_to_mark_on(record: Record) -> str | None:
     return record.settled_id or declared_id(record.texts.get("student", ""))
 
 
-def mark_answers(record: Record, answers: Answers, master: Master, seeds: list[Seed]) -> Pages:
-    """Fill in the record's marks. `seeds` are all those that have been released."""
+def mark_answers(record: Record, answers: Answers, master: Master, stamps: list[Stamp]) -> Pages:
+    """Fill in the record's marks. `stamps` are those of every release so far."""
     record.points = {name: 0 for name in master.written if not record.texts[name]}
     if record.student_id is None:
         if any(name in master.points for name, _ in answers.values):
@@ -68,7 +66,7 @@ def mark_answers(record: Record, answers: Answers, master: Master, seeds: list[S
         record.points[name] = marks.points(out_of)
         if not 0 <= record.points[name] <= out_of:
             raise ValueError(f"{name} was given {record.points[name]} out of {out_of}")
-        if record.numbers[name] != master.numbers[name] and marks.fraction < 1:
+        if is_filled(record.texts[name]) and _on_old_numbers(name, marks, answers, stamps):
             record.reasons.append(f"The numbers in {name} have changed since the student's copy.")
         record.steps[name] = _steps(marks)
         pages[name] = {
@@ -77,7 +75,7 @@ def mark_answers(record: Record, answers: Answers, master: Master, seeds: list[S
             "solution": solution_html(question),
         }
     if record.settled_seed is None:
-        others = seeds if answers.seed is None else [answers.seed]
+        others = [stamp["seed"] for stamp in stamps] if answers.seed is None else [answers.seed]
         _try_other_seeds(record, master, [other for other in others if other != seed])
     else:
         record.notes.append("Marked on the numbers of an earlier release.")
@@ -90,6 +88,14 @@ def _steps(marks: Marks) -> list[Any]:
         + ([step.mistake.title, step.mistake.lesson] if step.mistake else [None, None])
         for step in marks.steps
     ]
+
+
+def _on_old_numbers(name: str, marks: Marks, answers: Answers, stamps: list[Stamp]) -> bool:
+    """Go by the copy's own stamp or, where an editor has removed that, by a poor mark."""
+    now = stamps[-1]["numbers"][name]
+    if name in answers.numbers:
+        return answers.numbers[name] != now and marks.fraction < 1
+    return marks.fraction < 0.5 and any(stamp["numbers"].get(name, now) != now for stamp in stamps)
 
 
 def _try_other_seeds(record: Record, master: Master, seeds: list[Seed]) -> None:

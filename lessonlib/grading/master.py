@@ -1,5 +1,6 @@
 """The instructor's master of a hand-worked assignment: the only code that the grader runs."""
 
+import copy
 import re
 from contextlib import chdir
 from functools import cached_property
@@ -13,7 +14,7 @@ from lessonlib.exercises.cells import SAMPLE_ID, declared_id, lines_of, normalis
 from lessonlib.exercises.marking import mark
 from lessonlib.exercises.scoring import fingerprint, question_for
 from lessonlib.grading.course import Course, CourseError
-from lessonlib.grading.generate import SEED, Folder, Seed, generate, read_source, with_seed
+from lessonlib.grading.generate import SEED, Folder, Seed, generate, read_source
 from lessonlib.grading.submission import short_digest
 
 SHOW = re.compile(r"""\.show\(\s*["']([^"']+)["']""")
@@ -43,8 +44,7 @@ class Master:
         self.out_of = {grade_id(cell): float(cell.metadata.nbgrader.points) for cell in graded}
         self.written = [grade_id(cell) for cell in graded if utils.is_solution(cell)]
         self.points = {key: n for key, n in self.out_of.items() if key not in self.written}
-        self._sheets: dict[Seed, Assignment] = {}
-        self.sheet = self.sheet_on(seed)
+        self.sheet = self._run_setup()
         self._check_cells()
         self._check_samples()
         self.numbers = {key: fingerprint(self.sheet, key, probes=3) for key in self.points}
@@ -58,32 +58,18 @@ class Master:
     def released(cls, course: Course, name: str) -> "Master":
         """The master on the seed that students were given, if it is what they were given."""
         source, release = read_source(course, name), Folder.read(course, "release", name)
-        if release.seed is None:
+        if not release.stamp:
             raise CourseError(f"{name} has not been released. Run `lessonlib release {name}`.")
-        master = cls(course, name, source, release.seed)
+        master = cls(course, name, source, release.stamp["seed"])
         if master.handout.digest != release.digest:
             raise CourseError(out_of_date(name))
         return master
 
     def sheet_on(self, seed: Seed) -> Assignment:
-        """Run the master's set-up cell with this seed."""
-        if seed not in self._sheets:
-            setups = [
-                c.source for c in self.cells if c.cell_type == "code" and SEED.search(c.source)
-            ]
-            self.require(len(setups) == 1, 'needs one cell with Assignment("name", seed=None)')
-            names: dict[str, Any] = {}
-            try:
-                with chdir(self.folder):
-                    exec(with_seed(setups[0], seed), names)
-            except Exception as error:
-                raise CourseError(
-                    f"The set-up cell of source/{self.name} fails: {error}"
-                ) from error
-            sheets = [value for value in names.values() if isinstance(value, Assignment)]
-            self.require(len(sheets) == 1, "must keep one Assignment, as in sheet = Assignment(…)")
-            self._sheets[seed] = sheets[0]
-        return self._sheets[seed]
+        """The same questions on another seed."""
+        sheet = copy.copy(self.sheet)
+        sheet.seed = str(seed)
+        return sheet
 
     @cached_property
     def samples(self) -> dict[str, str]:
@@ -125,6 +111,19 @@ class Master:
     def require(self, holds: object, otherwise: str) -> None:
         if not holds:
             raise CourseError(f"source/{self.name} {otherwise}.")
+
+    def _run_setup(self) -> Assignment:
+        setups = [c.source for c in self.cells if c.cell_type == "code" and SEED.search(c.source)]
+        self.require(len(setups) == 1, 'needs one cell with Assignment("name", seed=None)')
+        names: dict[str, Any] = {}
+        try:
+            with chdir(self.folder):
+                exec(setups[0], names)
+        except Exception as error:
+            raise CourseError(f"The set-up cell of source/{self.name} fails: {error}") from error
+        sheets = [value for value in names.values() if isinstance(value, Assignment)]
+        self.require(len(sheets) == 1, "must keep one Assignment, as in sheet = Assignment(…)")
+        return sheets[0]
 
     def _check_cells(self) -> None:
         """Every question is shown, answered and scored once, for the points that its cell gives."""

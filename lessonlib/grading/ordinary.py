@@ -20,7 +20,7 @@ def prepare_for_kernel(course: Course, name: str, students: list[str], permissio
         released = gradebook.recall(gb, "release").get(name)
         if released is None or gradebook.find_assignment(gb, name) is None:
             full, _ = generate(course, name, source, None)
-            record_release(gb, name, full, source.digest, [None])
+            record_release(gb, name, full, source.digest, [])
             gb.db.commit()
         elif released["digest"] != source.digest:
             raise CourseError(out_of_date(name))

@@ -102,8 +102,8 @@ def outcomes(course: Course, name: str, students: Iterable[str] | None = None) -
             outcome.timestamp, outcome.days_late = entry.timestamp, days_late(entry.seconds_late)
         if entry and record:
             outcome.notes, outcome.declared_id = record.notes, record.student_id
-        marked_against = record.master if record else released.get("digest", digest)
-        if entry and digest not in (None, marked_against):
+        in_use = {released.get("digest", digest), record.master if record else digest}
+        if entry and digest and in_use != {digest}:
             outcome.reasons = [f"source/{name} has changed since this was graded."]
         else:
             outcome.status, outcome.reasons = _standing(course, name, outcome, entry, record)
@@ -162,6 +162,8 @@ def _standing(
         return Status.FAILED, [record.fault]
     if record and record.unreadable and missing:
         return Status.UNREADABLE, [record.unreadable]
+    if record and untested and not record.reasons:
+        return Status.NOT_GRADED, ["A question has been added since it was graded."]
     if entry.flagged or untested:
         return Status.REVIEW, (record and record.reasons) or ["It is flagged in Formgrader."]
     reasons = [f"{question.name} has not been marked by hand." for question in missing]

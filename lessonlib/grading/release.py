@@ -5,7 +5,7 @@ from nbgrader import api, utils
 
 from lessonlib.grading import gradebook
 from lessonlib.grading.course import Course, CourseError, writing
-from lessonlib.grading.generate import Folder, Seed, generate, read_source
+from lessonlib.grading.generate import Folder, Seed, Stamp, generate, read_source
 from lessonlib.grading.master import Master
 from lessonlib.grading.save_cells import questions_of, save_cells
 
@@ -13,18 +13,26 @@ from lessonlib.grading.save_cells import questions_of, save_cells
 def release(course: Course, name: str, database: bool = True) -> list[str]:
     """Regenerate release/`name` and the gradebook's copy of it. Return any warnings."""
     with course.lock():
-        source, old_seed = read_source(course, name), _released_seed(course, name)
-        seed, warnings = None, []
+        source, old = read_source(course, name), _last_stamp(course, name)
+        warnings = []
         if source.is_sheet:
             seed = _course_seed(course)
-            if old_seed is not None and old_seed != seed and course.students(name):
+            if old and old["seed"] != seed and course.students(name):
+                seed = old["seed"]
                 warnings.append(
-                    f"{name} keeps the seed {old_seed!r}, because work done on those numbers is "
-                    "in submitted/. For a new term, start a new course with `lessonlib init`."
+                    f"{name} keeps the seed {seed!r}, because work done on those numbers is in "
+                    "submitted/. For a new term, start a new course with `lessonlib init`."
                 )
-                seed = old_seed
             master = Master(course, name, source, seed)
             full, handout = master.full, master.handout
+            changed = [
+                q for q, n in master.numbers.items() if old.get("numbers", {}).get(q, n) != n
+            ]
+            if changed and course.students(name):
+                warnings.append(
+                    f"The numbers in {', '.join(changed)} have changed. Work on {name} that was "
+                    "done on the old ones will be listed for review."
+                )
         else:
             full, handout = generate(course, name, source, None)
 
@@ -35,7 +43,7 @@ def release(course: Course, name: str, database: bool = True) -> list[str]:
         with writing(files):
             if database:
                 with course.gradebook() as gb:
-                    record_release(gb, name, full, source.digest, [old_seed, seed])
+                    record_release(gb, name, full, source.digest, [old, handout.stamp])
                     gb.db.commit()
         for path in set(utils.find_all_files(str(folder), [])) - set(map(str, files)):
             utils.remove(path)
@@ -43,22 +51,22 @@ def release(course: Course, name: str, database: bool = True) -> list[str]:
 
 
 def record_release(
-    gb: api.Gradebook, name: str, full: Folder, digest: str, seeds: list[Seed | None]
+    gb: api.Gradebook, name: str, full: Folder, digest: str, stamps: list[Stamp]
 ) -> None:
     """Save the cells, and forget the scores that tests now out of date have given.
 
-    `seeds` are those that students may hold, with the present one last.
+    `stamps` join those of all the releases that students may hold, with the present one last.
     """
     save_cells(gb, name, full.notebooks)
-    before = gradebook.recall(gb, "release").get(name, {"digest": digest, "seeds": []})
+    before = gradebook.recall(gb, "release").get(name, {"digest": digest, "stamps": []})
     if before["digest"] != digest and not full.is_sheet:
         entries = gradebook.entries(gb, name).values()
         stale = [{"id": g.id, "auto_score": None} for e in entries for g in e.grades.values()]
         gradebook.change_rows(gb, api.Grade, stale)
+    stamps = before["stamps"] + stamps
     now = {
         "digest": digest,
-        "seed": seeds[-1],
-        "seeds": [seed for seed in dict.fromkeys(before["seeds"] + seeds) if seed is not None],
+        "stamps": [s for n, s in enumerate(stamps) if s and s not in stamps[n + 1 :]],
         "questions": [*questions_of(gb.find_assignment(name), full.notebooks).items()],
     }
     gradebook.remember(gb, "release", {name: now})
@@ -72,13 +80,14 @@ def _course_seed(course: Course) -> Seed:
     return course.seed
 
 
-def _released_seed(course: Course, name: str) -> Seed | None:
-    """The seed that students have: from the release or, if that is gone, from the gradebook."""
+def _last_stamp(course: Course, name: str) -> Stamp:
+    """What students were given: from the release or, if that is gone, from the gradebook."""
     try:
-        seed = Folder.read(course, "release", name).seed
+        stamp = Folder.read(course, "release", name).stamp
     except CourseError:
-        seed = None
-    if seed is None and course.students(name):
+        stamp = {}
+    if not stamp and course.students(name):
         with course.gradebook() as gb:
-            return gradebook.recall(gb, "release").get(name, {}).get("seed")
-    return seed
+            stamps = gradebook.recall(gb, "release").get(name, {}).get("stamps")
+        return stamps[-1] if stamps else {}
+    return stamp

@@ -64,7 +64,7 @@ def fingerprint(folder: Path) -> str:
 def receipts(folder: Path) -> dict[str, bytes]:
     """The exchange's files, which must travel with the work for feedback to be handed back."""
     paths = [folder / name for name in RECEIPTS]
-    return {path.name: path.read_bytes() for path in paths if path.is_file()}
+    return {p.name: p.read_bytes()[:1000] for p in paths if p.is_file() and not p.is_symlink()}
 
 
 def may_be_notebook(path: Path) -> bool:
@@ -140,7 +140,10 @@ def _get(value: Any, *keys: str) -> Any:
 
 def _text(value: Any) -> str:
     lines = value if isinstance(value, list) else [value]
-    text = printable("".join(line for line in lines if isinstance(line, str)))
+    return within_limit(printable("".join(line for line in lines if isinstance(line, str))))
+
+
+def within_limit(text: str) -> str:
     if len(text) > MAX_CELL_LENGTH:
         return f"{text[:MAX_CELL_LENGTH]}\n[Cut here. The rest is in the submitted notebook.]"
     return text

@@ -1,7 +1,7 @@
 """Recover written answers, which have no heading of their own to go by."""
 
 from lessonlib.grading.master import Master, grade_id
-from lessonlib.grading.submission import Cell
+from lessonlib.grading.submission import Cell, within_limit
 
 PICTURE = "[A picture is attached here. Open the submitted notebook to see it.]"
 
@@ -50,7 +50,8 @@ def written_answers(cells: list[Cell], master: Master) -> tuple[dict[str, str], 
                 notes.append(f"The notebook has no answer cell for {name}.")
         elif elsewhere:
             notes.append(f"There is more text in the notebook than is shown under {name}.")
-    return {name: "\n\n".join(dict.fromkeys(parts)) for name, parts in found.items()}, notes
+    joined = {name: "\n\n".join(dict.fromkeys(parts)) for name, parts in found.items()}
+    return {name: within_limit(text) for name, text in joined.items()}, notes
 
 
 def _own_words(cell: Cell, master: Master) -> str:

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbgrader.apps import ExportApp, NbGraderAPI
 
 from lessonlib.exercises.variants import Recipe, variant
 from lessonlib.grading.course import Course
@@ -211,8 +212,6 @@ def nbgrader(folder, *arguments, succeeds=True):
 
 def formgrader(course):
     """What Formgrader's buttons call."""
-    from nbgrader.apps.api import NbGraderAPI
-
     return NbGraderAPI(config=course.config)
 
 
@@ -221,7 +220,10 @@ def results(course, name="quiz"):
 
 
 def exported(root, name="quiz"):
-    nbgrader(root, "export")
+    """Run `nbgrader export` in this process, which saves starting another."""
+    app = ExportApp()
+    app.initialize([f"--CourseDirectory.root={root}", f"--to={root / 'grades.csv'}"])
+    app.start()
     with (root / "grades.csv").open(encoding="utf-8", newline="") as file:
         return {row["student_id"]: row for row in csv.DictReader(file) if row["assignment"] == name}
 
