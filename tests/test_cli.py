@@ -73,6 +73,7 @@ def test_errors_are_one_line(tmp_path, shipped):
     assert "does not exist" in lessonlib(inside, "grade", "quiz", "--from", "no.zip", code=2)
 
 
+@pytest.mark.slow
 def test_demo(tmp_path, monkeypatch):
     monkeypatch.setattr(demo, "CLASS_SIZE", 22)
     said = lessonlib(tmp_path, "demo", "scratch")

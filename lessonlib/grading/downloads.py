@@ -41,6 +41,7 @@ class Download:
 
     def __init__(self, path: Path, course: Course, name: str) -> None:
         self.path, self.course, self.name = path, course, name
+        self.source = read_source(course, name)
         self.warnings: list[str] = []
         try:
             with ZipFile(path) as archive:
@@ -52,12 +53,22 @@ class Download:
             raise CourseError(
                 f"{path.name} is damaged or is not a plain zip ({error}). Download it again."
             ) from error
-        votes = Counter(parcel.about for parcel in self.parcels.values() if parcel.about)
+        self._refuse_other_work()
+
+    def _refuse_other_work(self) -> None:
+        """One student may hand in the wrong thing. If most have, it is the wrong zip."""
+        parcels, name = self.parcels.values(), self.name
+        votes = Counter(parcel.about for parcel in parcels if parcel.about)
         for other, count in votes.most_common(1):
             if count > votes[name]:
-                raise CourseError(
-                    f"{path.name} holds work on {other}, not {name}. Nothing was imported."
-                )
+                raise CourseError(f"{self.path.name} holds work on {other}, not {name}.")
+        notebooks = any(file.endswith(".ipynb") for parcel in parcels for file in parcel.files)
+        # Nothing in a code assignment's notebook need name it.
+        could_be = votes[name] or (notebooks and not self.source.is_sheet)
+        if len(parcels) >= 3 and not could_be:
+            raise CourseError(
+                f"Nobody in {self.path.name} has handed in {name}. Is it the right zip?"
+            )
 
     def _entries(self, archive: ZipFile) -> dict[str, ZipInfo]:
         """The files by path, without what macOS, Windows and Jupyter leave lying about."""
@@ -88,10 +99,7 @@ class Download:
                 "Give the zip as it was downloaded."
             )
         if strays := sorted(entries.keys() - named.keys()):
-            self.warnings.append(
-                f"Left out of the import, as no student is named: {', '.join(strays[:5])}"
-                + (f" and {len(strays) - 5} more." if len(strays) > 5 else ".")
-            )
+            self.warnings.append(f"Not imported, as no student is named: {some_of(strays)}.")
         by_student = defaultdict(list)
         for path, (sender, file) in named.items():
             by_student[sender.student].append((sender, file, entries[path]))
@@ -108,7 +116,7 @@ class Download:
     def unpack(self, progress: Progress) -> None:
         """Bring in what is new. Unchanged work is left alone, and so are your repairs to it."""
         ledger = _read_ledger(self.course, self.name)
-        source, older = read_source(self.course, self.name), []
+        older = []
         with ZipFile(self.path) as archive:
             for done, (student, parcel) in enumerate(self.parcels.items(), start=1):
                 progress(done, len(self.parcels))
@@ -120,7 +128,7 @@ class Download:
                         continue
                     with replacing(self.course, self.name, student) as folder:
                         _extract(archive, parcel, folder)
-                        _undo_renaming(folder, source)
+                        _undo_renaming(folder, self.source)
                 version = max(parcel.version, known["version"]) if known else parcel.version
                 sender = asdict(parcel.sender)
                 ledger[student] = {"sender": sender, "digest": parcel.digest, "version": version}
@@ -128,13 +136,22 @@ class Download:
         if older:
             self.warnings.append(
                 f"{self.path.name} is older than an earlier import, so the later work was kept "
-                f"for: {', '.join(older)}."
+                f"for {some_of(older)}. To go back to the older, move their folders out of "
+                "submitted/ and import it again."
             )
 
 
 def senders(course: Course, name: str) -> dict[str, Sender]:
     """Everybody whose work on an assignment came from an LMS, over all downloads."""
     return {who: Sender(**known["sender"]) for who, known in _read_ledger(course, name).items()}
+
+
+def some_of(names: list[str]) -> str:
+    """
+    >>> some_of(list("abcdefg"))
+    'a, b, c, d, e and 2 more'
+    """
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
 
 
 def _ledger_path(course: Course, name: str) -> Path:

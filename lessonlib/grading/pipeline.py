@@ -13,7 +13,7 @@ from lessonlib.grading.autograde import autograde
 from lessonlib.grading.changes import Change, changes_since, snapshot
 from lessonlib.grading.collect import collect
 from lessonlib.grading.course import Course, CourseError, Progress, write_file, writing
-from lessonlib.grading.downloads import Download, senders
+from lessonlib.grading.downloads import Download, senders, some_of
 from lessonlib.grading.feedback import write_feedback
 from lessonlib.grading.generate import read_source
 from lessonlib.grading.lms import hand_back
@@ -82,7 +82,7 @@ def grade(
             write_feedback(course, name, students, progress)
 
         out_of = found[0].max_score
-        notices += _about_upload(sheet, out_of)
+        notices += _about_upload(sheet, results, out_of)
         folder = course.root / "results" / name
         last = folder / ".last-marks.json"
         changes = changes_since(last.read_bytes(), results) if last.exists() else []
@@ -150,7 +150,13 @@ def _check_ids(course: Course, roster: Roster, found: list[Outcome]) -> list[str
     return ["Most IDs that students typed are not in the roster, so not all could be checked."]
 
 
-def _about_upload(roster: Roster, out_of: float) -> Iterator[str]:
+def _about_upload(roster: Roster, results: list[Result], out_of: float) -> Iterator[str]:
+    """What the LMS will do that the instructor may not expect."""
+    held = [r for r in results if r.entry and r.entry.mark and not r.entry.excused and r.outcome]
+    if roster.lms == "Canvas" and (cleared := [r.student for r in held if r.mark is None]):
+        yield f"Uploading now will clear the marks that Canvas holds for {some_of(cleared)}."
+    if roster.lms == "Moodle" and (over := [r.student for r in results if (r.mark or 0) > out_of]):
+        yield f"Moodle will skip the marks over its maximum, those of {some_of(over)}."
     if roster.lms and roster.column_is_new:
         yield (
             f"The marks in upload.csv are out of {written(out_of)}, in a new column "

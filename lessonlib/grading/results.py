@@ -89,7 +89,9 @@ def known_ids(outcomes: list[Outcome], roster: Roster) -> tuple[dict[str, list[s
         o.student: o.declared_id for o in outcomes if o.declared_id and o.student in entries
     }
     strangers = {who for who, typed in declared.items() if typed.lstrip("0") not in anybodys}
-    in_use = len(strangers) < max(3, len(declared) / 2)
+    # An address gives two IDs. If that is all there is, even one stranger may have a real number.
+    only_addresses = all(len(e.ids) == 2 * sum("@" in i for i in e.ids) for e in roster.entries)
+    in_use = len(strangers) < max(1 if only_addresses else 3, len(declared) / 2)
     allowed = {}
     for student, entry in entries.items():
         typed = declared.get(student, "")

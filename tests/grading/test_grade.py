@@ -33,6 +33,7 @@ from tests.grading.lms_files import (
     write,
     write_zip,
 )
+from tests.grading.test_ordinary import write_code_assignment
 
 
 def grade(course, files=None, roster=None, day=4, code=0, name="quiz"):
@@ -85,7 +86,8 @@ def test_a_canvas_class(quiz):
     assert (rows["canvas-12"]["late"], rows["canvas-12"]["late_penalty"]) == ("says Canvas", "")
     assert rows["canvas-19"]["mark"] == "10"
     assert "3 of 8" in said and "canvas-14 (Cut short): unreadable" in said
-    assert "changed" not in said and "Left out" not in said
+    assert "changed" not in said and "Not imported" not in said
+    assert "clear the marks that Canvas holds for canvas-14." in said
     pages = feedback(quiz)
     assert "11.5 / 12" in pages["ruizana_11_901_feedback.ipynb"]
     assert {"王芳_13_903_feedback.ipynb", "ruizana_LATE_12_902_feedback.ipynb"} < pages.keys()
@@ -154,6 +156,22 @@ def test_ids_of_another_kind_do_not_put_the_class_under_review(quiz):
     assert list(uploaded(quiz).values()) == ["10", "10", "10", "", "10", "10"]
 
 
+def test_a_student_number_is_not_doubted_by_a_roster_of_addresses(quiz):
+    roster = MOODLE.replace('"ID number",', "").replace("s11,", "").replace("s12,", "")
+    grade(quiz, {"Ana_5_assignsubmission_file/quiz.ipynb": Work(quiz.root, "2700123")}, roster)
+    assert uploaded(quiz, "Identifier", "Grade") == {"Participant 5": "10", "Participant 6": ""}
+
+
+def test_a_code_assignment_that_canvas_has_renamed(quiz):
+    write_code_assignment(quiz, {"two": "double(2) == 4"})
+    lessonlib(quiz.root, "release", "code")
+    released = (quiz.root / "release/code/code.ipynb").read_bytes()
+    solved = released.replace(b"raise NotImplementedError()", b"return x + x")
+    grade(quiz, {"ana_11_901_code-1.ipynb": solved, "bo_12_902_code.pdf": b"%PDF"}, name="code")
+    assert uploaded(quiz, "ID", "code", "code") == {"11": "3", "12": ""}
+    assert list(feedback(quiz, "code")) == ["ana_11_901_feedback.ipynb"]
+
+
 @pytest.mark.parametrize("name", ["ana_11_90{}_quiz.ipynb", "A_5_assignsubmission_file/q{}.ipynb"])
 def test_resubmissions_and_downloads_in_the_wrong_order(quiz, name):
     first, second = half_right(quiz, "s11"), Work(quiz.root, "s11")
@@ -184,6 +202,8 @@ def test_mistaken_files_are_refused_and_change_nothing(quiz, monkeypatch):
     )
     assert "on the roster" in grade(quiz, good, MOODLE, code=1)
     assert "as it was downloaded" in grade(quiz, {"photo.jpg": b""}, code=1)
+    essays = {f"x_{n}_99{n}_essay.pdf": b"%PDF" for n in (11, 12, 13)}
+    assert "right zip" in grade(quiz, essays, code=1)
     for outside in ("../x", "/x", "C:\\x", "A_5_assignsubmission_file/..\\..\\x"):
         assert "outside the folder" in grade(quiz, good | {outside: b""}, code=1)
     archive = write_zip(quiz.root / "in.zip", good)
