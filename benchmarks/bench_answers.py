@@ -28,5 +28,5 @@ def run():
         yield Row(f"Draw a student's numbers, {size}", timed(partial(draw, kind)))
         yield Row(f"Check a right answer, {size}", timed(partial(check, mine, answer_text(mine))))
         yield Row(f"Check a wrong answer, {size}", timed(partial(check, mine, answer_text(theirs))))
-    longest = f"tutor_weighted = {'1+' * 490}1\n" * 500
-    yield Row("Check the largest answer that is read, 500 kB", timed(partial(check, mine, longest)))
+    longest = f"tutor_weighted = {'1+' * 490}1\n" * 200
+    yield Row("Check the largest answer that is read, 200 kB", timed(partial(check, mine, longest)))

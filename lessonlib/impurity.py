@@ -86,6 +86,9 @@ class ChiSquare(NamedTuple):
     degrees_of_freedom: int
     expected: list[list[float]]
 
+    def __repr__(self) -> str:
+        return f"ChiSquare(statistic={short(self.statistic)}, p_value={self.p_value:.6g})"
+
     def _repr_html_(self) -> str:
         return (
             f"χ² = {self.statistic._repr_html_()}<br>"
@@ -109,8 +112,8 @@ def pearson_sum(observed: Counts, expected: Counts) -> Worked:
 def chi_square(split: Split) -> ChiSquare:
     """How far the counts are from those expected by chance, with no continuity correction.
 
-    >>> round(chi_square([[0, 6], [8, 2]]).statistic, 6)
-    9.6
+    >>> chi_square([[0, 6], [8, 2]])
+    ChiSquare(statistic=9.6, p_value=0.00194577)
     """
     from scipy.special import chdtrc  # slow to load, and needed only here
 

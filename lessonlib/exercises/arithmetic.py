@@ -39,10 +39,11 @@ def evaluate(text: str, names: Mapping[str, Sequence[float]] | None = None) -> l
     ([0.375], [15.166, 15166.0])
     """
     tokens = _tokens(text)
-    values, error = [], None
-    for thousands in (False, True):
+    names, values, error = names or {}, [], None
+    ambiguous = any("," in token or len(names.get(token, ())) > 1 for token in tokens)
+    for thousands in (False, True) if ambiguous else (False,):
         try:
-            values.append(_Calculator(tokens, names or {}, thousands).result())
+            values.append(_Calculator(tokens, names, thousands).result())
         except Unreadable as problem:
             error = error or problem
     if error and not values:
@@ -63,6 +64,8 @@ def _tokens(text: str) -> list[str]:
 
 
 def _number(token: str, thousands: bool) -> float:
+    if token.isdecimal():
+        return float(token)
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", token):
         return float(token.replace(",", "" if thousands else "."))
     if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", token):

@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 SAMPLE_ID = "sample"
-MAX_LINES = 500
+MAX_LINES = 200
 MAX_LINE_LENGTH = 1000
 MAX_ID_LENGTH = 100
 

@@ -159,7 +159,7 @@ def test_unknown_and_repeated_names_get_notes():
 def test_lines_past_the_limit_are_not_read():
     answer = read_answer(STEPS, "x1 = 1\n" + "#\n" * 600 + "x1 = 2")
     assert answer.readings[0].values == [1]
-    assert "first 500 lines" in answer.notes[0]
+    assert "first 200 lines" in answer.notes[0]
 
 
 def test_cells_and_ids():

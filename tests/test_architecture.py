@@ -1,0 +1,51 @@
+"""Imports run one way: algorithms ← exercises, views ← grading ← the command."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "lessonlib"
+MODULES = sorted(PACKAGE.rglob("*.py"))
+LEVELS = {"exercises": 1, "views": 1, "grading": 2, "cli": 3, "__main__": 3}
+NOTEBOOK_LIBRARIES = {"IPython", "ipywidgets", "jupyterlab", "matplotlib", "nbformat", "nbgrader"}
+
+
+def imports(path):
+    """Every dotted name that a file imports, at any depth. `tree.draw()` may call on views."""
+    todo = [ast.parse(path.read_text(encoding="utf-8"))]
+    while todo:
+        node = todo.pop()
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, "Use absolute imports."
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif not (path.parent.name == "trees" and getattr(node, "name", "") == "draw"):
+            todo += ast.iter_child_nodes(node)
+
+
+def test_imports_run_one_way():
+    wrong = []
+    for path in MODULES:
+        part = path.relative_to(PACKAGE).with_suffix("").parts[0]
+        level = LEVELS.get(part, 0)
+        for name in imports(path):
+            library, other, *_ = *name.split("."), ""
+            if library == "lessonlib":
+                allowed = other == part or other not in LEVELS or LEVELS[other] < level
+                allowed |= part == "__main__"
+            else:
+                allowed = level > 0 or library not in NOTEBOOK_LIBRARIES
+            if not allowed:
+                wrong.append(f"{path.relative_to(PACKAGE)} imports {name}")
+    assert wrong == []
+
+
+@pytest.mark.parametrize("module", ["lessonlib.impurity", "lessonlib.exercises", "lessonlib.cli"])
+def test_the_quick_parts_load_no_heavy_library(module):
+    code = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"pandas", "scipy", "sklearn", "matplotlib", "nbgrader"} & set(loaded)
