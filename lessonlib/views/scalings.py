@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lessonlib.knn import KNNClassifier
+from lessonlib.neighbour_table import NeighbourTable
 from lessonlib.scaling import scale
 from lessonlib.views import customers, panels
 from lessonlib.views.controls import choice, steps
@@ -135,21 +136,29 @@ class FlipExplorer(Explorer):
         xs, ys = np.repeat(np.arange(4) - 0.2, 5), np.tile(range(1, 6), 4)
         codes = np.concatenate([working.targets for working in workings])
         scatter_classes(ax, xs, ys, codes, range(len(CLASSES)), size=8)
-        voters: dict[str, list[str]] = {}
-        for x, (scaling, working) in enumerate(zip(SCALINGS, workings, strict=True)):
+        for x, working in enumerate(workings):
             for rank, name in enumerate(working.names, start=1):
                 label(ax, x - 0.2, rank, name, ha="left", offset=(8, 0), bold=rank <= k)
             shade = colour(CLASSES.index(working.prediction))
             label(ax, x + 0.1, 6.1, working.prediction, bold=True, fill=tint(shade), edge=shade)
-            voters.setdefault(working.prediction, []).append(scaling)
 
-        said = "; ".join(f"{vote} under {customers.listed(by)}" for vote, by in voters.items())
-        outcome = "The vote flips" if len(voters) > 1 else "All four scalings agree"
         rows = [
             [panels.class_name(code, name)]
             + [f"{w.distances[w.names.index(name)]:.2f}" for w in workings]
             for name, code in zip(NAMES, CODES, strict=True)
         ]
-        return f"{outcome} at k = {k}: {said.replace('none', 'no scaling')}.", panels.html(
+        return self._outcome(workings, k), panels.html(
             panels.paragraph("Distance from David:"), panels.table(["", *SCALINGS], rows)
         )
+
+    @staticmethod
+    def _outcome(workings: list[NeighbourTable], k: int) -> str:
+        voters: dict[str, list[str]] = {}
+        for scaling, working in zip(SCALINGS, workings, strict=True):
+            voters.setdefault(working.prediction, []).append(scaling.replace("none", "raw values"))
+        tied = any(len(set(working.votes.values())) == 1 for working in workings)
+        note = f" A tied vote goes to {CLASSES[0]}, the class listed first." * tied
+        if len(voters) == 1:
+            return f"At k = {k}, all four columns say {workings[0].prediction}.{note}"
+        said = "; ".join(f"{vote} with {customers.listed(by)}" for vote, by in voters.items())
+        return f"At k = {k}, the vote flips: {said}.{note}"

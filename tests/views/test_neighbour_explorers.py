@@ -97,12 +97,14 @@ def test_min_max_makes_john_the_nearest():
 
 def test_an_older_david_flips_the_vote():
     explorer = views.FlipExplorer()
-    assert explorer.sentence.startswith("All four scalings agree at k = 3: Yes")
+    assert explorer.sentence == "At k = 3, all four columns say Yes."
     assert rows(explorer)["Nellie"][:3] == ["15.75", "0.54", "0.73"]
     explorer.set(age=55)
     assert explorer.sentence == (
-        "The vote flips at k = 3: Yes under no scaling; No under ÷ max, min-max and z-score."
+        "At k = 3, the vote flips: Yes with raw values; No with ÷ max, min-max and z-score."
     )
+    explorer.set(age=37, k=2)  # John and Rachel, under every scaling
+    assert "all four columns say No. A tied vote goes to No" in explorer.sentence
 
 
 @pytest.mark.parametrize(
