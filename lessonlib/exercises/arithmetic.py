@@ -26,7 +26,7 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
 }
 SYMBOLS = str.maketrans("−–—‐‑×·⋅∗÷⁄∕[]{}", "-----****///()()")
 SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-UNIT = re.compile(r"(?<=[\d)])\s*(bits?|rows?|errors?|units?|years?|cards?)$")
+UNIT = re.compile(r"(?<=[\d)])\s*((bit|row|error|unit|year|card|block|point|mark)s?|[kcm]m|k?g)$")
 TOKEN = re.compile(
     r"(?:\d+(?:[.,]\d+)*\.?|\.\d+)(?:e[-+]?\d+)?|(?:log_?(?:2|10)|sqrt|ln|x)(?![^\W\d])|\w+|\*\*|\S"
 )
@@ -94,6 +94,8 @@ class _Calculator:
             raise Unreadable("the result is too large") from None
         if self.left[-1] in (",", ";"):
             raise Unreadable("give one number here, not a list")
+        if self.left[-1].isalpha() and len(self.left) == 2:
+            raise Unreadable(f"give the number alone, without '{self.left[-1]}'")
         if self.left[-1]:
             raise Unreadable(f"'{self.left[-1]}' was not expected there")
         if not math.isfinite(value):

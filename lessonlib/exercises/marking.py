@@ -10,7 +10,7 @@ from typing import Any
 from lessonlib.exercises.mistakes import Mistake, slide_versions
 from lessonlib.exercises.question import Question
 from lessonlib.exercises.reading import Reading, read_answer
-from lessonlib.exercises.steps import Step
+from lessonlib.exercises.steps import Numbers, Step
 
 
 class Verdict(Enum):
@@ -53,6 +53,11 @@ class StepMark:
     def message(self) -> str:
         if self.verdict is Verdict.TOO_COARSE:
             return f"{self.verdict.value} Give {self.step.form().rpartition('; ')[2]}."
+        if self.verdict is Verdict.WRONG and isinstance(self.step, Numbers):
+            errors = zip(self.step.labels, self.step.errors(self.value, self.truth), strict=True)
+            wrong = [label for label, error in errors if error >= 1]
+            if len(wrong) < len(self.truth):
+                return f"Partly right. Check: {', '.join(wrong)}."
         return self.mistake.message if self.mistake else self.reading.problem or self.verdict.value
 
 

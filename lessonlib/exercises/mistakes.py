@@ -24,6 +24,7 @@ NOT_SQUARED_DIFFERENCES = _neighbours(
 SQUARED_DIFFERENCES = _neighbours(
     "Differences squared", "This squares the differences; here you add their absolute values."
 )
+SIGNS_KEPT = _neighbours("Signs kept", "These have the right sizes; drop the minus signs.")
 COLUMN_LEFT_OUT = _neighbours(
     "A column left out", "This leaves out a column; every attribute adds a term."
 )

@@ -1,6 +1,6 @@
 """What every question type provides, and how a fair variant of one is drawn."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import combinations
 from typing import Any, Self
@@ -28,19 +28,18 @@ class Question:
     def draw(cls, dice: Dice, *args: Any, **options: Any) -> Self:
         raise NotImplementedError(f"{cls.__name__} needs a draw() method to make fresh numbers.")
 
-    def solving(self) -> Iterator[tuple[Step, list[Any], Any]]:
-        """Each step in turn, with its true inputs and its true value."""
+    @cached_property
+    def solved(self) -> list[tuple[Step, list[Any], Any]]:
+        """Each step, with its true inputs and its true value."""
         known: dict[str, Any] = {}
+        solved = []
         for step in self.steps():
             if step.name in known:
                 raise KeyError(f"Two steps are called {step.name!r}. Rename a row or column.")
             inputs = [known[name] for name in step.uses]
             known[step.name] = step.solve(*inputs)
-            yield step, inputs, known[step.name]
-
-    @cached_property
-    def solved(self) -> list[tuple[Step, list[Any], Any]]:
-        return list(self.solving())
+            solved.append((step, inputs, known[step.name]))
+        return solved
 
 
 def lowest(scores: Mapping[str, float], count: int = 1) -> tuple[str, ...]:
@@ -55,40 +54,46 @@ def highest(scores: Mapping[str, float], count: int = 1) -> tuple[str, ...]:
     return lowest({name: -score for name, score in scores.items()}, count)
 
 
-def flaw(question: Question) -> str | None:
-    """Why a right answer to this question could be confused with a wrong one, if it could."""
-    solved: dict[str, tuple[Step, Any]] = {}
-    for step, inputs, truth in question.solving():
-        solved[step.name] = step, truth
-        for mistake, value in step.wrong_results(inputs):
-            if step.error(value, truth) < 2:
-                return f"the mistake '{mistake.title}' gives the right {step.name}"
-        if isinstance(step, Choice):
-            scores = [solved[name] for name in step.uses if type(solved[name][0]) is Number]
-            for (one, a), (other, b) in combinations(scores, 2):
-                if one.error(a, b) < 3:
-                    return f"{one.name} and {other.name} nearly tie"
-    return None
+def near_tie(question: Question) -> bool:
+    """Whether a choice rests on two numbers that rounding could confuse."""
+    steps = {step.name: (step, truth) for step, _, truth in question.solved}
+    for choice, _ in steps.values():
+        scores = [steps[name] for name in choice.uses if type(steps[name][0]) is Number]
+        pairs = combinations(scores, 2) if isinstance(choice, Choice) else []
+        if any(step.error(a, b) < 3 for (step, a), (_, b) in pairs):
+            return True
+    return False
+
+
+def hides_a_mistake(question: Question) -> bool:
+    """Whether a named mistake gives a right answer, or nearly."""
+    return any(
+        step.error(value, truth) < 2
+        for step, inputs, truth in question.solved
+        for _, value in step.wrong_results(inputs)
+    )
 
 
 def fair_variant(kind: type[Question], dice: Dice, **options: Any) -> Question:
-    """Draw until the numbers have no flaw.
+    """Draw until nothing nearly ties and no mistake can hide.
 
-    An instructor's own table may offer no such numbers. The first draw that has a definite
-    answer then serves, since the marker tries the right answer before any mistake.
+    An instructor's own table may offer no such numbers. The best draw that has a definite answer
+    then serves, since the marker tries the right answer before any mistake.
     """
-    second_best, reason = None, None
+    spare: dict[bool, Question] = {}  # by whether it has a near tie
+    reason = None
     for attempt in range(MAX_DRAWS):
-        if second_best and attempt >= FUSSY_DRAWS:
-            return second_best
+        if spare and attempt >= FUSSY_DRAWS:
+            break
         try:
             question = kind.draw(dice, **options)
-            if flaw(question) is None:
-                return question
-            if second_best is None and question.solved:
-                second_best = question
+            close = near_tie(question)
         except Unsuitable as error:
             reason = error
-    raise ValueError(
-        f"{kind.__name__} found no usable numbers in {MAX_DRAWS} draws. Last: {reason}"
-    )
+            continue
+        if not close and not hides_a_mistake(question):
+            return question
+        spare.setdefault(close, question)
+    if not spare:
+        raise ValueError(f"{kind.__name__} found no usable numbers in {MAX_DRAWS} draws. {reason}")
+    return spare[min(spare)]

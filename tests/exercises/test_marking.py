@@ -50,6 +50,10 @@ def test_a_coarse_answer_is_told_so(typed):
     assert step(GINI_D, f"gini_below = {typed}").message.endswith("too coarse. Give 3 decimals.")
 
 
+def test_a_partly_right_list_is_told_where_to_look():
+    assert step(GINI_D, "counts_below = 8, 1").message == "Partly right. Check: Negative."
+
+
 def test_the_slides_cut_off_figures_pass():
     assert verdicts(RAW, 15.16, 15, 152.23, 122, 15.74, "nellie, john, rachel", "yes") == "R" * 7
     assert verdicts(BY_MAX, "63, 200, 4", "0.55, 0.17, 0.75", "0.58, 0.25, 0.5", 0.26) == "RRRR"
@@ -121,6 +125,7 @@ def test_a_slides_wrong_figure_is_called_the_slides(question, line):
         (RAW, "d_john = 230", known.NO_ROOT),
         (RAW, "d_john = 2 + 15 + 1", known.NOT_SQUARED_DIFFERENCES),
         (RAW, "d_john = sqrt(2^2 + 15^2)", known.COLUMN_LEFT_OUT),
+        (q.Distance(NUMERIC.iloc[:2, :3]), "differences = 13, -15, 1", known.SIGNS_KEPT),
         (RAW, "neighbours = Hannah, Tom, Nellie", known.FARTHEST),
         (MINMAX, "d_john = 15.166", known.NOT_NORMALISED),
         (MINMAX, "d_john = 0.263", known.MAX_FOR_MINMAX),

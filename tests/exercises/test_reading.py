@@ -62,6 +62,7 @@ def read(body, name="x1"):
         ("1,234,567", 1234567),
         ("0,5 * 0,25", 0.125),
         ("08", 8),
+        ("10 blocks", 10),
     ],
 )
 def test_numbers(typed, value):
@@ -121,6 +122,7 @@ def test_lists_and_labels(name, typed, value):
         ("x1", "sqrt(-1)", "does not exist"),
         ("x1", "(1 + 2", "not closed"),
         ("x1", "1 +", "stops"),
+        ("x1", "95 K", "without 'k'"),
         ("x1", "1 2", "not expected"),
         ("x1", "1½", "mixed number"),
         ("x1", "0.3, 0.4", "one number"),

@@ -136,3 +136,12 @@ def test_one_easy_number_all_the_way_down_carries_nothing(key, easy):
     ]
     earned = [step for step in mark(question, "\n".join(lines)).steps if step.earned]
     assert all(step.step.error(step.value, step.truth) < 1 for step in earned)
+
+
+def test_neighbours_asked_for_in_order_never_tie():
+    sheet = Assignment("hw", "spring")
+    sheet.add("q", "NearestNeighbours", columns=["age", "spend"], weighted=True)
+    for student in range(20):
+        question = question_for(sheet, "q", str(student))
+        assert_unambiguous(question)
+        assert len({truth for _, _, truth in question.solved[:6]}) == 6

@@ -41,6 +41,8 @@ def metric_mistakes(metric: str, gaps_of: Callable[..., Sequence[float]]) -> dic
 
     def wrong(gaps: Sequence[float]) -> dict[known.Mistake, Any]:
         total, squares = sum(map(abs, gaps)), sum(gap**2 for gap in gaps)
+        if len(gaps) == 1:  # both metrics are then the difference itself
+            return {known.NO_ROOT if metric == "euclidean" else known.SQUARED_DIFFERENCES: squares}
         if metric == "manhattan":
             return {
                 known.SQUARED_DIFFERENCES: AnyOf([squares, sqrt(squares)]),
@@ -52,7 +54,7 @@ def metric_mistakes(metric: str, gaps_of: Callable[..., Sequence[float]]) -> dic
             known.COLUMN_LEFT_OUT: AnyOf(sqrt(max(squares - g**2, 0)) for g in gaps if g),
         }
 
-    return {m: lambda *used, m=m: wrong(gaps_of(*used))[m] for m in wrong([])}
+    return {m: lambda *used, m=m: wrong(gaps_of(*used)).get(m) for m in wrong([])}
 
 
 @dataclass
@@ -73,6 +75,10 @@ class NewCase(Question):
             raise KeyError(f"The new case has no {absent[0]!r}. Add it, or drop that column.")
         self.new = {name: self.new[name] for name in self.table.attributes}
         self._scaled: dict[tuple[Any, ...], Worked] = {}
+
+    @property
+    def who(self) -> str:
+        return "the new case" if self.new_name == "new" else self.new_name
 
     def shown(self) -> Table:
         return self.table.with_row(self.new_name, self.new)

@@ -52,6 +52,8 @@ class Distance(Question):
 
     def steps(self) -> list[Step]:
         gaps = tuple(difference(*column) for column in self.table.columns.values())
+        columns = self.table.columns.values()
+        signed = [tuple(sign * (a - b) for a, b in columns) for sign in (1, -1)]
         return [
             Numbers(
                 "differences",
@@ -60,6 +62,7 @@ class Distance(Question):
                 labels=list(self.table.columns),
                 decimals=0 if all(gap.is_integer() for gap in gaps) else self.decimals,
                 hint="Subtract one row from the other, column by column, and drop the signs.",
+                mistakes={known.SIGNS_KEPT: lambda: AnyOf(d for d in signed if min(d) < 0)},
             ),
             Number(
                 "squares",
@@ -118,7 +121,7 @@ class MixedDistance(NewCase):
 
     def prompt(self) -> list[str | Table]:
         return [
-            f"Find the distance from {self.new_name} to {', '.join(self.rows)} by method 2: a "
+            f"Find the distance from {self.who} to {' and to '.join(self.rows)} by method 2: a "
             "nominal attribute adds 0 if the values match and 1 if not, and a numeric one adds "
             f"its absolute normalised difference. {SCALINGS['max']}",
             self.shown().select(self.table.attributes),

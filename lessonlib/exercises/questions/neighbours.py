@@ -47,7 +47,7 @@ class NearestNeighbours(NewCase):
     def prompt(self) -> list[str | Table]:
         nominal = any(name in self.table.levels for name in self.table.attributes)
         return [
-            f"Predict the {self.table.target} of the last row, {self.new_name}, from its "
+            f"Predict the {self.table.target} of {self.who} from its "
             f"k = {self.k} nearest neighbours by {self.metric.capitalize()} distance. "
             + SCALINGS[self.scaling]
             + " Two nominal values differ by 0 if they match, and by 1 if not." * nominal
@@ -63,7 +63,7 @@ class NearestNeighbours(NewCase):
         neighbours = Choices(
             "neighbours",
             f"the {self.k} nearest" + ", nearest first" * self.weighted,
-            lambda *found: lowest(self.by_row(found), self.k),
+            self.nearest,
             uses=names,
             options=self.table.names,
             count=self.k,
@@ -80,6 +80,11 @@ class NearestNeighbours(NewCase):
 
     def by_row(self, values: Sequence[Any]) -> dict[str, Any]:
         return dict(zip(self.table.names, values, strict=True))
+
+    def nearest(self, *found: float) -> tuple[str, ...]:
+        for place in range(1, self.k) if self.weighted else ():
+            lowest(self.by_row(found), place)  # their order is asked for, so none may tie
+        return lowest(self.by_row(found), self.k)
 
     def targets(self, rows: Sequence[str]) -> list[Any]:
         return [self.table.row(row)[self.table.target] for row in rows]
@@ -141,7 +146,7 @@ class NearestNeighbours(NewCase):
                 "1 / distance for each neighbour",
                 weights,
                 uses=["neighbours", *distances],
-                labels=["nearest", *["next"] * (self.k - 1)],
+                labels=[f"neighbour {place + 1}" for place in range(self.k)],
                 hint="Divide 1 by each neighbour's distance, so that nearer rows count for more.",
             ),
             Number(

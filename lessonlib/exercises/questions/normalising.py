@@ -47,7 +47,7 @@ class Normalise(NewCase):
 
     def prompt(self) -> list[str | Table]:
         return [
-            f"{SCALINGS[self.scaling]} The last row, {self.new_name}, is not a training row. "
+            f"{SCALINGS[self.scaling]} The last row is {self.who}, and is not a training row. "
             f"Then find its Euclidean distance from {self.row}.",
             self.shown().select(self.table.attributes),
         ]

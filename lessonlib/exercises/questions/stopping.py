@@ -1,9 +1,11 @@
 """Questions on a tree's size: whether to stop at a node, and which pruned tree costs least."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Self
 
+from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.mistakes import Mistake
 from lessonlib.exercises.question import Question, highest, lowest
@@ -11,7 +13,7 @@ from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.made_up import Test
 from lessonlib.exercises.questions.split_steps import class_counts, gini_mistakes
 from lessonlib.exercises.questions.splits import GiniSplit
-from lessonlib.exercises.steps import Choice, Number, Numbers, Step, Unsuitable
+from lessonlib.exercises.steps import Choice, Number, Step, Unsuitable
 from lessonlib.exercises.table import Table
 from lessonlib.impurity import gini
 from lessonlib.working import Worked, short
@@ -47,7 +49,7 @@ class StopOrSplit(Question):
         return [
             f"A node holds these rows, and its best test is {self.test}. The learner "
             f"splits only if that lowers the Gini index by {self.min_improvement:g} or more. "
-            f"Does it split or stop? The class is {self.table.target}.",
+            f"Does it split or stop? The class column is {self.table.target}.",
             self.table,
         ]
 
@@ -105,32 +107,33 @@ class CheapestTree(Question):
             Table({"leaves": leaves, "rows wrong": errors}, list(self.trees)),
         ]
 
-    def costs(self, free_leaves: int = 0) -> tuple[Worked, ...]:
-        return tuple(
-            Worked(errors + self.alpha * (n - free_leaves), f"{errors} + {self.alpha:g} × {n}")
-            for n, errors in self.trees.values()
-        )
+    def cost(self, name: str) -> Worked:
+        leaves, errors = self.trees[name]
+        return Worked(errors + self.alpha * leaves, f"{errors} + {self.alpha:g} × {leaves}")
 
     def steps(self) -> list[Step]:
-        return [
-            Numbers(
-                "costs",
-                "the cost of each tree",
-                self.costs,
-                labels=list(self.trees),
+        costs: list[Step] = [
+            Number(
+                f"cost_{step_name(name)}",
+                f"the cost of tree {name}",
+                lambda name=name: self.cost(name),
                 decimals=1,
-                hint="For each tree, take rows wrong + α × leaves.",
-                mistakes={SPLITS_CHARGED: lambda: self.costs(free_leaves=1)},
-            ),
-            Choice(
-                "cheapest",
-                "the tree that pruning keeps",
-                lambda costs: lowest(dict(zip(self.trees, costs, strict=True)))[0],
-                uses=["costs"],
-                options=list(self.trees),
-                hint="Keep the tree with the lowest cost.",
-                mistakes={
-                    DEAREST: lambda costs: highest(dict(zip(self.trees, costs, strict=True)))[0]
-                },
-            ),
+                hint="Take rows wrong + α × leaves.",
+                mistakes={SPLITS_CHARGED: lambda name=name: self.cost(name) - self.alpha},
+            )
+            for name in self.trees
         ]
+
+        def named(found: Sequence[float]) -> dict[str, float]:
+            return dict(zip(self.trees, found, strict=True))
+
+        cheapest = Choice(
+            "cheapest",
+            "the tree that pruning keeps",
+            lambda *found: lowest(named(found))[0],
+            uses=[step.name for step in costs],
+            options=list(self.trees),
+            hint="Keep the tree with the lowest cost.",
+            mistakes={DEAREST: lambda *found: highest(named(found))[0]},
+        )
+        return [*costs, cheapest]
