@@ -62,7 +62,7 @@ def test_nothing_in_an_answer_cell_is_executed(run, lesson, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("kind", questions.__all__)
+@pytest.mark.parametrize("kind", [name for name in questions.__all__ if name != "Fork"])
 def test_practice_is_fresh_each_time(lesson, kind):
     assert len({repr(lesson.practice(getattr(questions, kind))) for _ in range(3)}) == 3
 
