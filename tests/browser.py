@@ -1,5 +1,6 @@
 """A real JupyterLab on loopback, with its token, and a real Chromium to drive it."""
 
+import json
 import os
 import secrets
 import shutil
@@ -16,6 +17,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 120  # seconds
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false"},  # or a box covers the notebook
+    "notebook-extension/tracker": {"windowingMode": "none"},  # put every cell in the page
+}
 
 
 @contextmanager
@@ -58,7 +63,7 @@ def jupyterlab(folder, *options):
         env["JUPYTERLAB_WORKSPACES_DIR"] = str(Path(home, "workspaces"))
         env["JUPYTER_TOKEN"] = token
         env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
-        _decline_news(Path(env["JUPYTERLAB_SETTINGS_DIR"]))
+        _write_settings(Path(env["JUPYTERLAB_SETTINGS_DIR"]))
         command = [
             *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
             *("--ip=127.0.0.1", f"--port={port}", "--ServerApp.port_retries=0"),
@@ -76,11 +81,11 @@ def jupyterlab(folder, *options):
             server.wait(PATIENCE)
 
 
-def _decline_news(settings):
-    """Otherwise JupyterLab asks, in a box that covers part of the notebook."""
-    file = settings / "@jupyterlab" / "apputils-extension" / "notification.jupyterlab-settings"
-    file.parent.mkdir(parents=True)
-    file.write_text('{"fetchNews": "false"}', encoding="utf-8")
+def _write_settings(folder):
+    for plugin, settings in SETTINGS.items():
+        file = folder / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        file.parent.mkdir(parents=True)
+        file.write_text(json.dumps(settings), encoding="utf-8")
 
 
 def _wait_until_listening(server, port, log):
@@ -103,7 +108,7 @@ class Lab:
         self.page.goto(f"{self.url}/{quote(path)}?token={self.token}")
 
     def open(self, notebook):
-        """Open a notebook, with every cell in the page, and wait for its kernel."""
+        """Open a notebook, and wait for its kernel."""
         self.visit(f"lab/tree/{notebook}")
         self.page.wait_for_function(
             """name => {
@@ -112,12 +117,6 @@ class Lab:
                     && context.sessionContext.session?.kernel?.status == 'idle'
             }""",
             arg=notebook,
-        )
-        self.page.evaluate(
-            """() => {
-                const notebook = jupyterapp.shell.currentWidget.content
-                notebook.notebookConfig = {...notebook.notebookConfig, windowingMode: 'none'}
-            }"""
         )
 
     def command(self, name, **arguments):

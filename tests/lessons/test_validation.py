@@ -35,5 +35,6 @@ def test_right_answers_pass_and_blank_ones_fail(path, tmp_path):
 
     failures = {cell["source"]: cell["raw_error"] for cell in report["failed"]}
     expected = [cell.source.strip() for cell in blank if role(cell, "grade")]
-    assert {source: error for source, error in failures.items() if source not in expected} == {}
+    for source, error in failures.items():
+        assert source in expected, error
     assert list(failures) == expected
