@@ -1,6 +1,5 @@
 """What a user waits for besides marking: imports, help, a release, the report and the demo."""
 
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -38,10 +37,8 @@ def run():
             "nbgrader --help",
         )
 
-        # Both gradebooks exist before the clock starts.
         generate = ["-m", "nbgrader", "generate_assignment", NAME, "--force"]
-        shutil.copy(ours / "gradebook.db", stock)
-        seconds_for(stock, "-m", "nbgrader", "db", "assignment", "remove", NAME)
+        seconds_for(stock, *generate)  # so that both gradebooks exist before the clock starts
         yield Row(
             "lessonlib release, one assignment",
             command(ours, "-m", "lessonlib", "release", NAME),

@@ -82,7 +82,7 @@ def hand_back(sender: Sender, title: str, page: str) -> tuple[str, str]:
     output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": body}}
     cell = {
         "cell_type": "code",
-        "source": "# Your feedback. Read it below; there is nothing to run.",
+        "source": "# Your feedback is below. Do not run this cell, which would clear it.",
         "metadata": {"editable": False},
         "execution_count": None,
         "outputs": [output],
