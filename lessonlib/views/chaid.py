@@ -21,7 +21,7 @@ AGES = {"20s": [27, 13], "30s": [12, 28], "40s": [9, 31], "50s": [21, 19], "60s"
 
 
 def p_text(p: float) -> str:
-    return "under 0.0001" if p < 0.0001 else f"{p:.4f}"
+    return "below 0.0001" if p < 0.0001 else f"{p:.4f}"
 
 
 def bar(ax: Axes, left: float, right: float, height: float, shade: str) -> None:
@@ -42,11 +42,11 @@ class ChiSquareExplorer(Explorer):
         )
 
     def background(self, ax: Axes) -> None:
-        ax.set(xlim=(-0.6, 1.6), ylim=(0, 1.12), xlabel="Branch", ylabel="Share who pass")
+        ax.set(xlim=(-0.6, 1.6), ylim=(0, 1.04), xlabel="Branch", ylabel="Share who pass")
         ax.set_xticks([0, 1], BRANCHES)
         ax.yaxis.set_major_formatter("{x:.0%}")
         ax.figure.subplots_adjust(left=0.16)
-        ax.fill([], [], fc=tint(colour(0), 0.6), label="observed")
+        ax.fill([], [], fc=tint(colour(0), 0.45), label="observed")
         ax.plot([], [], "--", color=INK, label="expected by chance")
         ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
 
@@ -55,9 +55,9 @@ class ChiSquareExplorer(Explorer):
         observed = [[count, rows - count] for count in passes]
         test = chi_square(observed)
         for x, count in enumerate(passes):
-            bar(ax, x - 0.3, x + 0.3, count / rows, tint(colour(0), 0.6))
+            bar(ax, x - 0.3, x + 0.3, count / rows, tint(colour(0), 0.45))
             text = f"{count} of {rows}"
-            label(ax, x, 1.06, text)
+            label(ax, x, 0, text, va="bottom", offset=(0, 4))
         line(ax, ax.get_xlim(), [test.expected[0][0] / rows] * 2, ls="--", lw=1.5)
         if test.p_value <= SIGNIFICANT:
             verdict = "Chance would seldom give so wide a gap, so the split is significant"

@@ -1,7 +1,5 @@
 """A tree and k-NN on the same rows: their boundaries, their accuracy and their cost."""
 
-from functools import cache
-
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -10,15 +8,17 @@ from lessonlib.trees import CART
 from lessonlib.views import panels
 from lessonlib.views.boxes import shade_leaves
 from lessonlib.views.controls import choice, slider, steps
-from lessonlib.views.drawing import class_legend, cursor, grid, points, regions
+from lessonlib.views.drawing import class_legend, grid, regions
 from lessonlib.views.explorer import Explorer
 from lessonlib.views.square import CLASSES, Rule, corner, disc, made_up, set_square
 from lessonlib.views.style import colour
+from lessonlib.views.trails import Trail, set_accuracy
 
 K, ROWS = 5, 150
 SHAPES: dict[str, Rule] = {"line": lambda x, y: y > 0, "corner": corner, "disc": disc}
 USELESS = [0, 1, 2, 4, 8, 12, 16, 20]
 SIZES = [50, 200, 800]
+TRAILS = [Trail("tree", colour(2), "s"), Trail(f"k-NN, with k = {K}", colour(3), "D", "--")]
 
 
 def turned(rule: Rule, degrees: float) -> Rule:
@@ -61,7 +61,6 @@ class Boundaries(Explorer):
         )
 
 
-@cache
 def contest(rows: int, useless: int) -> dict[str, tuple[float, float]]:
     """The accuracy and the costs of a tree and of k-NN, learning a disc from so many rows."""
     train, test = made_up(disc, rows, useless=useless)
@@ -82,26 +81,22 @@ class UselessColumns(Explorer):
     has_panel = True
 
     def __init__(self) -> None:
+        self.results = {rows: [contest(rows, useless) for useless in USELESS] for rows in SIZES}
         super().__init__(
-            useless=steps("Useless columns", USELESS), rows=choice("Training rows", SIZES, 200)
+            useless=steps("Useless columns", USELESS, 1), rows=choice("Training rows", SIZES, 200)
         )
 
-    def background(self, ax: Axes, rows: int) -> None:
-        tree, knn = zip(*(contest(rows, useless)["accuracy"] for useless in USELESS), strict=True)
-        ax.plot(USELESS, tree, "s-", color=colour(2), ms=4, label="tree")
-        ax.plot(USELESS, knn, "D--", color=colour(3), ms=4, label=f"k-NN, with k = {K}")
-        ax.set(xlabel="Useless columns", xticks=USELESS)
-        ax.set(ylabel="Accuracy on new rows", ylim=(0.45, 1.02))
-        ax.yaxis.set_major_formatter("{x:.0%}")
-        ax.figure.subplots_adjust(left=0.15)
-        ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+    def background(self, ax: Axes) -> None:
+        set_accuracy(ax, TRAILS, "Accuracy on new rows")
+        ax.set(xlabel="Useless columns", xticks=USELESS, xlim=(-1, USELESS[-1] + 1))
 
     def draw(self, ax: Axes, useless: int, rows: int) -> tuple[str, str]:
-        result = contest(rows, useless)
+        last = USELESS.index(useless)
+        curves = np.transpose([result["accuracy"] for result in self.results[rows]])
+        for trail, curve in zip(TRAILS, curves, strict=True):
+            trail.draw(ax, USELESS, curve, last)
+        result = self.results[rows][last]
         tree, knn = result["accuracy"]
-        cursor(ax, useless)
-        points(ax, useless, tree, colour(2), "s", 9)
-        points(ax, useless, knn, colour(3), "D", 9)
         lines = [
             ["Accuracy", f"{tree:.1%}", f"{knn:.1%}"],
             ["Numbers stored", *(f"{count:,}" for count in result["stored"])],

@@ -1,20 +1,19 @@
 """How big a tree should be: overfitting, stopping early, and pruning afterwards."""
 
 from operator import and_, xor
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from lessonlib.trees import CART
 from lessonlib.views.boxes import boxes, outline, shade_leaves
 from lessonlib.views.controls import choice, slider, steps
-from lessonlib.views.drawing import class_legend, cursor, points
+from lessonlib.views.drawing import class_legend
 from lessonlib.views.explorer import Explorer
 from lessonlib.views.square import CLASSES, corner, made_up, set_square
 from lessonlib.views.style import GREY, colour
+from lessonlib.views.trails import Trail, set_accuracy
 from lessonlib.views.tree import draw_tree
 
 ROWS, DEEPEST = 160, 14
@@ -22,14 +21,8 @@ NOISES = {"0%": 0.0, "15%": 0.15, "30%": 0.3}
 SWITCHES = {(0, 0): 11, (0, 1): 10, (1, 0): 10, (1, 1): 9}  # how many rows have each setting
 WIRINGS = {"exactly one is up (XOR)": xor, "both are up (AND)": and_}
 PRICES = [0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3]
-
-
-def plot_accuracy(ax: Axes, x: Any, training: Any, other: Any, name: str) -> None:
-    ax.plot(x, training, "o--", color=GREY, ms=3.5, label="training rows")
-    ax.plot(x, other, "s-", color=colour(2), ms=3.5, label=name)
-    ax.set(ylim=(0.45, 1.02), ylabel="Accuracy (%)")
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0, symbol=""))
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+TRAINING, NEW = Trail("training rows", GREY, "o", "--"), Trail("new rows", colour(2), "s")
+HELD_OUT = NEW._replace(name="cross-validation")
 
 
 def leaves_text(tree: CART) -> str:
@@ -53,28 +46,28 @@ class Overfitting(Explorer):
                 for rows in both
             ]
         super().__init__(
-            depth=slider("max_depth", 0, DEEPEST, 1), noise=choice("Classes flipped", NOISES, 0.15)
+            depth=slider("max_depth", 0, DEEPEST, 2), noise=choice("Classes flipped", NOISES, 0.15)
         )
 
-    def background(self, plane: Axes, curve: Axes, noise: float) -> None:
+    def background(self, plane: Axes, curve: Axes) -> None:
         set_square(plane)
         class_legend(plane, CLASSES)
-        training, new = self.scores[noise]
-        plot_accuracy(curve, range(DEEPEST + 1), training, new, "new rows")
-        curve.set(xlabel="max_depth")
+        set_accuracy(curve, [TRAINING, NEW])
+        curve.set(xlabel="max_depth", xlim=(-0.5, DEEPEST + 0.5))
 
     def draw(self, plane: Axes, curve: Axes, depth: int, noise: float) -> str:
         tree = self.trees[noise].pruned(max_depth=depth)
         training, new = self.scores[noise]
         shade_leaves(plane, tree.root_)
         self.train[noise].scatter(plane)
-        cursor(curve, depth, new[depth], colour(2))
-        best = int(new.argmax())
-        verdict = "No depth does better" if new[depth] == new[best] else f"Depth {best} does best"
+        TRAINING.draw(curve, range(DEEPEST + 1), training, depth)
+        NEW.draw(curve, range(DEEPEST + 1), new, depth)
+        best = int(new[: depth + 1].argmax())
+        verdict = f" Depth {best} did better on new rows." * bool(new[best] > new[depth])
         return (
             f"With max_depth {depth} the tree has {leaves_text(tree)}. It is right on"
             f" {training[depth]:.0%} of its {ROWS} training rows and {new[depth]:.0%} of new rows."
-            f" {verdict} on new rows."
+            f"{verdict}"
         )
 
 
@@ -95,7 +88,7 @@ class StopOrPrune(Explorer):
                 stopped = CART(min_improvement=price).fit(X, y)
                 self.trees[name, price] = stopped, whole.pruned(ccp_alpha=price)
         super().__init__(
-            price=steps("A split must earn", {f"{price:g}": price for price in PRICES}),
+            price=steps("Price of a split", {f"{price:g}": price for price in PRICES}),
             wiring=choice("The lamp is on if", list(WIRINGS)),
         )
 
@@ -137,23 +130,22 @@ class PruningPath(Explorer):
         self.training = self.train.accuracy(predictions)
         self.chosen = self.alphas.tolist().index(self.tree.ccp_alpha_)
         super().__init__(
-            stage=steps("α", {f"{alpha:.5f}": stage for stage, alpha in enumerate(self.alphas)}),
+            stage=steps("α", {f"{alpha:.5f}": stage for stage, alpha in enumerate(self.alphas)}, 2),
             buttons={"Let cross-validation choose": lambda: self.set(stage=self.chosen)},
         )
 
     def background(self, plane: Axes, curve: Axes) -> None:
         set_square(plane)
         class_legend(plane, CLASSES)
-        plot_accuracy(curve, self.leaves, self.training, self.held_out, "cross-validation")
-        curve.set(xlabel="Leaves left, as α rises")
-        curve.invert_xaxis()
+        set_accuracy(curve, [TRAINING, HELD_OUT])
+        curve.set(xlabel="Leaves left, as α rises", xlim=(self.leaves[0] + 2, -1))
 
     def draw(self, plane: Axes, curve: Axes, stage: int) -> str:
         tree = self.tree.pruned(ccp_alpha=self.alphas[stage])
         shade_leaves(plane, tree.root_)
         self.train.scatter(plane)
-        cursor(curve, self.leaves[stage], self.held_out[stage], colour(2))
-        points(curve, self.leaves[stage], self.training[stage], GREY)
+        TRAINING.draw(curve, self.leaves, self.training, stage)
+        HELD_OUT.draw(curve, self.leaves, self.held_out, stage)
         sentence = (
             f"α = {self.alphas[stage]:.5f} keeps {leaves_text(tree)}: right on"
             f" {self.training[stage]:.0%} of the training rows, and {self.held_out[stage]:.0%}"

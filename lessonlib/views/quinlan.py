@@ -9,12 +9,14 @@ from lessonlib.splits import count_table
 from lessonlib.trees import C45
 from lessonlib.views import panels
 from lessonlib.views.controls import choice, steps
-from lessonlib.views.drawing import cursor
 from lessonlib.views.explorer import Explorer
 from lessonlib.views.style import colour
+from lessonlib.views.trails import Trail, trail_legend
 from lessonlib.views.tree import draw_tree
 
 SCORES = {"Information gain (bits)": information_gain, "Gain ratio": gain_ratio}
+TAG, ISLAND = Trail("random tag", colour(1), "o"), Trail("island", colour(0), "", "-.")
+FIRST_DAY = {"outlook": "missing", "humidity": "high", "windy": "FALSE"}
 
 
 class IdColumn(Explorer):
@@ -28,25 +30,26 @@ class IdColumn(Explorer):
         species, self.rows = table["species"].cat.codes.to_numpy(), len(table)
         queue = np.random.RandomState(0).permutation(self.rows)
         self.island = [score(count_table(table, "species", "island")) for score in SCORES.values()]
-        self.tags = {}
-        for tags in [2, 3, 5, 10, 20, 30, 50, 80, 120, 172, 250, self.rows]:
+        self.tags = [2, 5, 10, 20, 30, 50, 80, 120, 172, 250, self.rows]
+        self.curves = np.zeros((len(self.tags), len(SCORES)))
+        for at, tags in enumerate(self.tags):
             split = np.zeros((tags, species.max() + 1))
             np.add.at(split, (queue % tags, species), 1)
-            self.tags[tags] = [score(split.tolist()) for score in SCORES.values()]
-        super().__init__(tags=steps("Different tags", list(self.tags)))
+            self.curves[at] = [score(split.tolist()) for score in SCORES.values()]
+        super().__init__(tags=steps("Different tags", self.tags, 30))
 
     def background(self, left: Axes, right: Axes) -> None:
-        for at, (ax, name) in enumerate(zip([left, right], SCORES, strict=True)):
-            curve = [scores[at] for scores in self.tags.values()]
-            ax.plot(list(self.tags), curve, "o-", color=colour(1), ms=3.5, label="random tag")
-            ax.axhline(self.island[at], color=colour(0), ls="-.", label="island")
-            ax.set(xlabel="Different tags", ylabel=name, ylim=(-0.05, 1.6))
-            ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+        for ax, name, island in zip([left, right], SCORES, self.island, strict=True):
+            ax.axhline(island, color=ISLAND.shade, ls=ISLAND.dashes)
+            ax.set(xlabel="Different tags", xlim=(-12, self.rows + 12))
+            ax.set(ylabel=name, ylim=(-0.07, 1.6))
+            trail_legend(ax, [TAG, ISLAND])
 
     def draw(self, left: Axes, right: Axes, tags: int) -> str:
-        verdicts = []
-        for ax, tag, island in zip([left, right], self.tags[tags], self.island, strict=True):
-            cursor(ax, tags, tag, colour(1))
+        verdicts, last = [], self.tags.index(tags)
+        for ax, curve, island in zip([left, right], self.curves.T, self.island, strict=True):
+            TAG.draw(ax, self.tags, curve, last)
+            tag = curve[last]
             winner = "the tag" if tag > island else "island"
             verdicts.append(f"{winner} ({max(tag, island):.3f} against {min(tag, island):.3f})")
         return (
@@ -63,10 +66,13 @@ class MissingValues(Explorer):
 
     def __init__(self) -> None:
         table = datasets.weather()
-        X = table[["outlook", "humidity", "windy"]]
+        X = table[list(FIRST_DAY)]
         self.tree = C45().fit(X, table["play"])
         super().__init__(
-            **{name: choice(name, [*X[name].cat.categories, "missing"]) for name in X.columns}
+            **{
+                name: choice(name, [*X[name].cat.categories, "missing"], value)
+                for name, value in FIRST_DAY.items()
+            }
         )
 
     def background(self, ax: Axes) -> None:
@@ -89,7 +95,7 @@ class MissingValues(Explorer):
         draw_tree(self.tree, ax, path=path)
         reach = "1 leaf" if len(rows) == 1 else f"{len(rows)} leaves"
         sentence = (
-            f"This day reaches {reach}: {yes:.1%} of it says yes and {abs(1 - yes):.1%} says no."
+            f"This day reaches {reach}: {yes:.0%} of it says yes, and {abs(1 - yes):.0%} says no."
             f" The tree predicts {way.prediction}."
         )
         return sentence, panels.table(["Leaf", "piece of the day", "says"], rows)

@@ -55,9 +55,9 @@ class RegressionTree(Explorer):
         points(plane, self.flipper, self.mass, colour(0), size=5)
         draw_tree(tree, diagram)
         leaves, (training, new) = tree.get_n_leaves(), self.errors
-        steps = "1 step" if leaves == 1 else f"{leaves} steps"
+        size = "1 leaf" if leaves == 1 else f"{leaves} leaves"
         return (
-            f"With max_depth {depth} the staircase has {steps}. The root mean squared error is"
+            f"With max_depth {depth} the tree has {size}. The root mean squared error is"
             f" {training[depth]:.0f} g on the training penguins,"
             f" and {new[depth]:.0f} g on new ones."
         )

@@ -12,7 +12,10 @@ ANSWERS = {
         decision = stop
     """,
     "cheapest": """
-        costs = 14.5, 13, 14.5, 25.5
+        cost_a = 1 + 13.5
+        cost_b = 13
+        cost_c = 14.5
+        cost_d = 25.5
         cheapest = B
     """,
     "weakest": """
