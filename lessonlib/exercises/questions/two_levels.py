@@ -123,7 +123,7 @@ def _two_levels(dice: Dice, rows: int, columns: Sequence[str]) -> Table:
     sides = dice.shuffled(made_up.LEVELS[root])
     values = {root: [sides[0]] * inside + [sides[1]] * (rows - inside)}
     values[target] = [*large[target], *Counter(small).elements()]
-    to_lose_to = weighted_gini(totals)
+    to_lose_to: float = weighted_gini(totals)
     for name in sorted(others, key=lambda name: name == better):
         to_lose_to, branch_of = _extended(dice, below[name], totals[1], to_lose_to)
         values[name] = [*large[name], *(large.levels[name][branch] for branch in branch_of)]
