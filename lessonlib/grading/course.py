@@ -95,7 +95,7 @@ def _fillings(path: Path) -> list[str]:
 @contextmanager
 def writing(files: dict[Path, bytes]) -> Iterator[None]:
     """Write drafts, run the block, and only then put the drafts in place of the files."""
-    drafts = {path: path.with_name(f".{path.name}.draft") for path in files}
+    drafts = {path: path.with_name(f".{path.name[:50]}.{n}.draft") for n, path in enumerate(files)}
     try:
         for path, draft in drafts.items():
             path.parent.mkdir(parents=True, exist_ok=True)

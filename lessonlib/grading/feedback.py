@@ -40,6 +40,7 @@ def write_feedback(
         loader = FileSystemLoader(Path(__file__).parent)
         jinja = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
         jinja.filters["markdown"] = cache(MarkdownIt().enable("table").render)
+        jinja.filters["markdown_without_html"] = MarkdownIt("js-default", {"breaks": True}).render
         shared = {"master": master, "style": STYLE}
         template = jinja.get_template("feedback.html.j2", globals=shared)
 

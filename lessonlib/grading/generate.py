@@ -4,6 +4,7 @@ import ast
 import copy
 import hashlib
 import json
+import logging
 import re
 from contextlib import chdir, suppress
 from dataclasses import dataclass
@@ -20,6 +21,9 @@ from nbgrader.preprocessors import ClearSolutions, SaveCells
 from lessonlib.exercises.cells import blank, split_cell
 from lessonlib.grading.course import Course, CourseError
 from lessonlib.grading.submission import short_digest
+
+# The steps log a line for each cell and a traceback for each fault. We report faults ourselves.
+QUIET = logging.Logger(__name__, logging.CRITICAL)
 
 Seed = str | int
 Stamp = dict[str, Any]  # a release's seed, and a digest of each question's numbers
@@ -122,7 +126,7 @@ def generate(course: Course, name: str, source: Folder, seed: Seed | None) -> tu
         return notebook, resources
 
     converter = GenerateAssignment(coursedir=course.coursedir, parent=course)
-    exporter = NotebookExporter(parent=converter, default_preprocessors=[])
+    exporter = NotebookExporter(parent=converter, default_preprocessors=[], log=QUIET)
     exporter.optimistic_validation = True
     for step in converter.preprocessors:
         exporter.register_preprocessor(

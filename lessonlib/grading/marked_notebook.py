@@ -11,6 +11,9 @@ from lessonlib.exercises.render import STYLE
 from lessonlib.grading.marking import Pages, Record
 from lessonlib.grading.master import SHOW, Master, grade_id
 
+# Formgrader sets up its keys, the flag's among them, only if MathJax has come from the network.
+OFFLINE = "<script>window.MathJax ??= {Hub: {Startup: {signal: {Interest() {}}}}}</script>"
+
 
 def marked_notebook(master: Master, record: Record, pages: Pages) -> bytes:
     """The file's content. Its metadata names the outputs that feedback is made from."""
@@ -71,14 +74,14 @@ def _written(cell: NotebookNode, text: str) -> dict[str, Any]:
 
 def _summary(record: Record) -> str:
     """What the marker should know first."""
-    parts = [f"<style>{' '.join(STYLE.split())}</style>\n\n"]
+    parts = [f"<style>{' '.join(STYLE.split())}</style>\n\n{OFFLINE}\n\n"]
     problems = filter(None, [record.unreadable, record.fault, *record.reasons])
     for kind, lines in {"warning": [*problems], "info": record.notes}.items():
         if lines:
             text = "<br>".join(map(_inert, lines))
             parts.append(f'<div class="alert alert-{kind} tex2jax_ignore">{text}</div>\n\n')
     if record.reasons:
-        parts.append("Work with a warning is flagged. To accept its marks, press Ctrl+Shift+F.")
+        parts.append("A new warning flags the work. Unflag it (Ctrl+Shift+F) to accept its marks.")
     return "".join(parts)
 
 

@@ -32,9 +32,9 @@ class TakesOver:
         self.converter = parent
         self.course = Course(parent=parent, coursedir=parent.coursedir)
         folders: dict[str, list[str]] = {}
-        for folder, notebooks in parent.assignments.items():
-            about = parent.init_single_notebook_resources(notebooks[0])["nbgrader"]
-            folders.setdefault(about["assignment"], []).append(folder)
+        for folder in parent.assignments:
+            about = parent.init_single_notebook_resources(os.path.join(folder, "any.ipynb"))
+            folders.setdefault(about["nbgrader"]["assignment"], []).append(folder)
         try:
             for name in sorted(folders):
                 if self.take(name):

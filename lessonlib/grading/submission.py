@@ -10,6 +10,7 @@ MAX_MEGABYTES = 64
 MAX_DEPTH = 100
 MAX_CELLS = 5000
 MAX_NOTEBOOKS = 20
+MAX_FOLDER_DEPTH = 20
 MAX_CELL_LENGTH = 100_000
 
 RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # written by nbgrader's exchange
@@ -46,6 +47,8 @@ def files_in(folder: Path) -> list[Path]:
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name[0] != "." and name not in LITTER]
+        if len(Path(parent).relative_to(folder).parts) >= MAX_FOLDER_DEPTH:
+            folders.clear()
         found += [Path(parent, name) for name in names if name[0] != "." and name not in LITTER]
     return sorted(path for path in found if path.is_file() and not path.is_symlink())
 

@@ -23,6 +23,7 @@ from lessonlib.grading.course import Course
 from lessonlib.grading.outcomes import outcomes
 
 ROOT = Path(__file__).parents[2]
+NAMES = sorted(path.name for path in (ROOT / "source").glob("[!.]*"))
 SEED = "spring"
 ESSAY = "Because the order of the terms does not matter."
 

@@ -84,6 +84,16 @@ def test_feedback_explains_a_missing_mark_and_names_no_classmate(quiz):
     assert "provisional" in shared and "cyril" not in shared
 
 
+def test_feedback_on_a_renamed_notebook_can_be_fetched_under_its_name(quiz):
+    stem = "x" * 249
+    files = {f"{stem}.ipynb": bytes(Work(quiz.root, "ada")), "submission_secret.txt": b"1234"}
+    hand_in(quiz.root, "ada", files)
+    autograde(quiz, "quiz")
+    write_feedback(quiz, "quiz")
+    written = {path.name for path in quiz.folder("feedback", "quiz", "ada").iterdir()}
+    assert written == {"quiz.html", f"{stem}.html", "submission_secret.txt"}
+
+
 @pytest.fixture
 def markup_everywhere(quiz):
     work = Work(quiz.root, NAME, essay=MARKUP).answer("add", f"total = {SCRIPT}\n{SCRIPT} = 2")

@@ -85,6 +85,13 @@ def test_a_reworded_question_is_not_taken_for_the_students_answer(marked):
     assert regrade(marked).final == 11.5
 
 
+def test_a_dropped_questions_wording_is_not_taken_for_an_essay(quiz):
+    Work(quiz.root, "ada").submit("ada")
+    write_quiz(quiz.root, points={"times": 6})
+    ada = regrade(quiz)
+    assert (ada.final, ada.notes) == (6, [])
+
+
 def test_a_dropped_question_comes_back_with_its_hand_marks(marked):
     write_quiz(marked.root, written=None)
     assert regrade(marked).final == 10
@@ -119,7 +126,7 @@ def test_a_failed_release_leaves_the_old_one(marked):
 def test_a_release_that_cannot_be_written_leaves_the_gradebook(marked):
     before = snapshot(marked.root / "release")
     write_quiz(marked.root, points={"times": 6})
-    (marked.root / "release/quiz/.quiz.ipynb.draft").mkdir()
+    (marked.root / "release/quiz/.quiz.ipynb.1.draft").mkdir()
     with pytest.raises(CourseError, match="could not be written"):
         release(marked, "quiz")
     assert snapshot(marked.root / "release") == before

@@ -10,9 +10,7 @@ import pytest
 from lessonlib.exercises.cells import is_filled, split_cell
 from lessonlib.grading.course import Course, CourseError
 from lessonlib.grading.release import release
-from tests.grading.courses import ROOT, edit, set_seed, snapshot
-
-NAMES = sorted(path.name for path in (ROOT / "source").iterdir() if path.is_dir())
+from tests.grading.courses import NAMES, ROOT, edit, set_seed, snapshot
 
 
 def committed(folder):

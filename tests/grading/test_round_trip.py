@@ -5,18 +5,24 @@ import shutil
 import stat
 
 import nbformat
+import pytest
 from nbgrader.converters import Autograde
 from nbgrader.coursedir import CourseDirectory
 
-from lessonlib.exercises.cells import split_cell
+from lessonlib.exercises.cells import declared_id, split_cell
+from lessonlib.exercises.marking import mark
 from lessonlib.exercises.scoring import question_for
 from lessonlib.exercises.solutions import answer_text, mistakes_in
+from lessonlib.grading.answers import read_answers
 from lessonlib.grading.autograde import autograde
 from lessonlib.grading.feedback import write_feedback
 from lessonlib.grading.master import Master
 from lessonlib.grading.release import release
 from tests.grading.courses import (
+    ESSAY,
+    NAMES,
     ROOT,
+    Work,
     exported,
     formgrader,
     mark_by_hand,
@@ -125,3 +131,20 @@ def test_the_marks_are_those_of_a_real_kernel(tmp_path):
     ]
     page = course.folder("feedback", NAME, "S 1") / f"{NAME}.html"
     assert mistake.message[:20] in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_assignments_answers_are_found_with_no_labels_left(tmp_path, name):
+    for step in ("source", "release"):
+        shutil.copytree(ROOT / step / name, tmp_path / step / name)
+    master, work = Master.released(new_course(tmp_path), name), Work(tmp_path, None, name)
+    for question, asked in questions(master, "s1").items():
+        work.answer(question, answer_text(asked))
+    work["student"]["source"] += "S1"
+    work["written"]["source"] = ESSAY
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work" / f"{name}.ipynb").write_bytes(bytes(work.strip()))
+    answers = read_answers(tmp_path / "work", master)
+    assert (answers.texts["written"], answers.reasons, answers.notes) == (ESSAY, [], [])
+    for question, asked in questions(master, declared_id(answers.texts["student"])).items():
+        assert mark(asked, answers.texts[question]).fraction == 1

@@ -88,6 +88,11 @@ def renamed(work):
     return {"quiz (1).ipynb": bytes(work)}
 
 
+@case("graded")
+def renamed_at_length_over_two_lines(work):
+    return {f"my\n{'x' * 240}.ipynb": bytes(work)}
+
+
 @case("graded", 10, "taken from my work/Quiz.ipynb.txt")
 def renamed_in_a_folder_among_litter(work):
     litter = ["__MACOSX/._quiz.ipynb", ".ipynb_checkpoints/quiz-checkpoint.ipynb", ".DS_Store"]
