@@ -11,7 +11,7 @@ from lessonlib.views.controls import slider, steps, switch
 from lessonlib.views.drawing import line
 from lessonlib.views.explorer import Explorer
 from lessonlib.views.labels import label
-from lessonlib.views.style import FAINT, GREY, INK, colour, tint
+from lessonlib.views.style import GREY, INK, colour, tint
 from lessonlib.working import short
 
 SIGNIFICANT = 0.05
@@ -108,7 +108,7 @@ class MergeSteps(Explorer):
         for group, (buy, others) in step.counts.items():
             right, share = left + len(group), buy / (buy + others)
             going = group in (step.merged or ())
-            bar(ax, left + 0.08, right - 0.08, share, colour(4) if going else FAINT)
+            bar(ax, left + 0.08, right - 0.08, share, colour(4) if going else tint(GREY, 0.45))
             middle = (left + right) / 2
             label(ax, middle, share, f"{buy:g} of {buy + others:g}", va="bottom", colour=GREY)
             label(ax, middle, 0, _name(group), va="top", offset=(0, -4), bold=going)
@@ -131,6 +131,6 @@ def _story(merging: Merging, step: Step) -> str:
         )
     return (
         f"{step.reason} These {len(step.counts)} branches have χ² = {merging.statistic:.2f} and"
-        f" p = {merging.p_value:.2g}. There are {merging.multiplier} ways to make so many groups,"
-        f" so the adjusted p is {merging.adjusted_p:.2g}."
+        f" p = {merging.p_value:.8f}. There are {merging.multiplier} ways to make that many groups,"
+        f" so the adjusted p is {merging.adjusted_p:.8f}."
     )

@@ -110,9 +110,9 @@ class GrowthSteps(Explorer):
             return f"Splitting on {split.column} makes smaller tables, of {sizes} rows."
         fewest = min(self.wrong[node].values())
         best = [column for column, wrong in self.wrong[node].items() if wrong == fewest]
-        tie = " They tie, so we take the first." * (len(best) > 1)
-        names = " or ".join(best)
-        return f"The best test is {names}, which leaves {fewest} of the rows wrong.{tie}"
+        if len(best) > 1:
+            return f"{' and '.join(best)} tie, with {fewest} rows wrong. We take the first."
+        return f"The best test is {best[0]}, which leaves {fewest} rows wrong."
 
 
 def _rows_wrong(table: Any, node: Node) -> dict[str, int]:

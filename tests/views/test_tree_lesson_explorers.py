@@ -63,7 +63,7 @@ def test_a_penguin_reaches_the_leaf_that_scikit_learn_gives_and_lies_in_its_box(
 
 def test_the_general_algorithm_takes_the_test_with_fewest_errors(make):
     explorer = make("GrowthSteps")
-    assert "outlook or humidity, which leaves 4 of the rows wrong" in says(explorer, step=2)
+    assert "outlook and humidity tie, with 4 rows wrong" in says(explorer, step=2)
     assert panel_rows(explorer)[-4:] == ["outlook 4", "temperature 5", "humidity 4", "windy 5"]
     assert "of 5, 4, 5 rows" in says(explorer, step=3)
     says(explorer, step=5)
@@ -161,7 +161,7 @@ def test_merging_ends_in_two_groups_or_if_ordered_three(make):
             press(explorer.buttons["Merge"])
         peer = stats.chi2_contingency(table, correction=False)
         assert f"These {len(table)} branches have χ² = {peer.statistic:.2f}" in explorer.sentence
-        assert explorer.sentence.endswith(f"adjusted p is {ways * peer.pvalue:.2g}.")
+        assert explorer.sentence.endswith(f"adjusted p is {ways * peer.pvalue:.8f}.")
 
 
 def test_a_deep_tree_overfits_only_if_there_is_noise(make):
