@@ -149,6 +149,21 @@ def init(folder: Path) -> None:
 
 
 @main.command()
+@click.argument("name", callback=_assignment)
+def draft(name: str) -> None:
+    """Start an assignment of your own, or fill in its routine cells.
+
+    Each question in the master's set-up cell gets its cells, and fresh sample answers. Save the
+    master before you run this, and reload it afterwards.
+    """
+    from lessonlib.grading.draft import draft
+
+    added = draft(_course(), name)
+    click.echo(f"Wrote source/{name}/{name}.ipynb. New questions: {', '.join(added) or 'none'}.")
+    click.echo(f"Add questions to its set-up cell and draft again, or `lessonlib release {name}`.")
+
+
+@main.command()
 @click.argument("name", required=False, callback=_assignment)
 def release(name: str | None) -> None:
     """Regenerate the students' copy of NAME, or of all.

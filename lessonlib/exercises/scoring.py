@@ -26,9 +26,9 @@ def score(sheet: Assignment, name: str, points: float) -> Shown:
     return Shown(repr(marks.points(points)), render.marks_html(marks, more))
 
 
-def fingerprint(sheet: Assignment, name: str, probes: int = 12) -> str:
+def fingerprint(sheet: Assignment, name: str) -> str:
     """A digest of the tables that some IDs get. It changes if an edit changes the numbers."""
-    drawn = [variant(sheet.name, name, sheet._recipe(name), "probe", str(n)) for n in range(probes)]
+    drawn = [variant(sheet.name, name, sheet._recipe(name), "probe", str(n)) for n in range(3)]
     numbers = [
         re.findall(r"\d[\d.]*", part) if isinstance(part, str) else list(part.columns.values())
         for question in drawn

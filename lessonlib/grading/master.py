@@ -4,6 +4,7 @@ import copy
 import re
 from contextlib import chdir
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
@@ -29,6 +30,24 @@ def grade_id(cell: NotebookNode) -> str:
     return cell.metadata.get("nbgrader", {}).get("grade_id", "")
 
 
+def run_setup(cells: list[NotebookNode], folder: Path) -> Assignment:
+    """The Assignment that a master's set-up cell makes."""
+    setups = [c.source for c in cells if c.cell_type == "code" and SEED.search(c.source)]
+    where = f"source/{folder.name}"
+    if len(setups) != 1:
+        raise CourseError(f'{where} needs one cell with Assignment("name", seed=None).')
+    names: dict[str, Any] = {}
+    try:
+        with chdir(folder):
+            exec(setups[0], names)
+    except Exception as error:
+        raise CourseError(f"The set-up cell of {where} fails: {error}") from error
+    sheets = [value for value in names.values() if isinstance(value, Assignment)]
+    if len(sheets) != 1:
+        raise CourseError(f"{where} must keep one Assignment, as in sheet = Assignment(…).")
+    return sheets[0]
+
+
 class Master:
     """A master on one seed, checked for everything that could lead to a wrong mark."""
 
@@ -44,10 +63,10 @@ class Master:
         self.out_of = {grade_id(cell): float(cell.metadata.nbgrader.points) for cell in graded}
         self.written = [grade_id(cell) for cell in graded if utils.is_solution(cell)]
         self.points = {key: n for key, n in self.out_of.items() if key not in self.written}
-        self.sheet = self._run_setup()
+        self.sheet = run_setup(self.cells, self.folder)
         self._check_cells()
         self._check_samples()
-        self.numbers = {key: fingerprint(self.sheet, key, probes=3) for key in self.points}
+        self.numbers = {key: fingerprint(self.sheet, key) for key in self.points}
         stamp = {"seed": seed, "numbers": self.numbers}
         self.handout.notebooks[self.stem].metadata.lessonlib = stamp
         for cell in self.handout.notebooks[self.stem].cells:
@@ -111,19 +130,6 @@ class Master:
     def require(self, holds: object, otherwise: str) -> None:
         if not holds:
             raise CourseError(f"source/{self.name} {otherwise}.")
-
-    def _run_setup(self) -> Assignment:
-        setups = [c.source for c in self.cells if c.cell_type == "code" and SEED.search(c.source)]
-        self.require(len(setups) == 1, 'needs one cell with Assignment("name", seed=None)')
-        names: dict[str, Any] = {}
-        try:
-            with chdir(self.folder):
-                exec(setups[0], names)
-        except Exception as error:
-            raise CourseError(f"The set-up cell of source/{self.name} fails: {error}") from error
-        sheets = [value for value in names.values() if isinstance(value, Assignment)]
-        self.require(len(sheets) == 1, "must keep one Assignment, as in sheet = Assignment(…)")
-        return sheets[0]
 
     def _check_cells(self) -> None:
         """Every question is shown, answered and scored once, for the points that its cell gives."""
