@@ -15,6 +15,8 @@ from lessonlib.views.style import FAINT, INK
 from lessonlib.working import short
 
 STEP = 0.1
+STARTS = {"A": 5, "B": 3.3, "C": 1.6, "D": 0.3}
+"""A is the worked example. The others keep clear of the tests that students score by hand."""
 
 
 class ThresholdExplorer(Explorer):
@@ -29,7 +31,7 @@ class ThresholdExplorer(Explorer):
         # A slider for each column: given a new range and value at once, a browser may clip the
         # value to the old range and send that back.
         sliders = {
-            name: slider("Threshold", min(cuts), max(cuts), TESTS[name].value, STEP)
+            name: slider("Threshold", min(cuts), max(cuts), STARTS[name], STEP)
             for name, cuts in self.curves.items()
         }
         super().__init__(column=choice("Column", list(TESTS)), **sliders)

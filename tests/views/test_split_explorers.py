@@ -34,10 +34,12 @@ def test_impurity_of_a_node():
         ("entropy", [0.062279, 0.311278, 0.548795, 0.418821]),
     ],
 )
-def test_each_column_starts_at_the_lectures_threshold(criterion, scores):
+def test_the_lectures_thresholds_are_scored_but_only_a_is_given_away(criterion, scores):
     explorer = ThresholdExplorer(criterion)
-    for column, score in zip("ABCD", scores, strict=True):
+    for column, threshold, score in zip("ABCD", [5, 3, 4.2, 1.4], scores, strict=True):
         explorer.set(column=column)
+        assert explorer.panel.value.endswith(f"<b>{score}</b></p>") == (column == "A")
+        explorer.set(**{column: threshold})
         assert explorer.panel.value.endswith(f"<b>{score}</b></p>")
 
 
