@@ -88,10 +88,7 @@ def solution_html(question: Question) -> str:
 
 def _working(step: Step, inputs: Sequence[Any], truth: Any) -> str:
     if isinstance(step, Choice):
-        shown = [
-            f"{name} = {', '.join(value) if isinstance(value, tuple) else _text(value)}"
-            for name, value in zip(step.uses, inputs, strict=True)
-        ]
+        shown = [f"{name} = {_text(value)}" for name, value in zip(step.uses, inputs, strict=True)]
         return f"{escape(step.hint)}<br>{escape('; '.join(shown))}"
     parts = truth if isinstance(truth, tuple) else [truth]
     if not all(getattr(part, "working", "") for part in parts):
@@ -132,6 +129,8 @@ def _code(text: str) -> str:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(_text, value))
     return value if isinstance(value, str) else short(value)
 
 

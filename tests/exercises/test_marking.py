@@ -7,7 +7,9 @@ from lessonlib.datasets import FLOWER_THRESHOLDS, customers, david, flowers, wea
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises import questions as q
 from lessonlib.exercises.marking import mark
-from lessonlib.exercises.render import marks_html, question_html
+from lessonlib.exercises.question import Question
+from lessonlib.exercises.render import marks_html, question_html, solution_html
+from lessonlib.exercises.steps import Choice, Numbers
 
 NUMERIC = customers().drop(columns="married")
 GINI_A = q.GiniSplit(flowers(), Threshold("A", 5))
@@ -169,3 +171,12 @@ def test_typed_text_and_table_text_stay_text():
     marks = mark(question, "weighted = <script>\n<script> = 1\n<script>")
     assert "<script>" not in question_html(question) + marks_html(marks)
     assert "&lt;script&gt;" in marks_html(marks)
+
+
+def test_a_solution_shows_the_list_that_a_choice_rests_on():
+    class Majority(Question):
+        def steps(self):
+            counts = Numbers("counts", "", lambda: (8, 3), labels=["yes", "no"], decimals=0)
+            return [counts, Choice("leaf", "", lambda _: "yes", uses=["counts"], options=["yes"])]
+
+    assert "counts = 8, 3" in solution_html(Majority())
