@@ -61,7 +61,7 @@ def test_the_keyboard_moves_a_slider_and_the_picture_changes_in_place(lab):
 
 def test_a_new_column_brings_its_own_slider(lab):
     cell = lab.cell("ThresholdExplorer")
-    for column, threshold in [("D", "1.4"), ("C", "4.2")]:
+    for column, threshold in [("D", "0.3"), ("C", "1.6")]:
         cell.locator("select").select_option(column)
         expect(cell.locator(".widget-readout:visible")).to_have_text([threshold])
         expect(cell.get_by_role("status")).to_contain_text(f"{column} ≥ {threshold} holds")
