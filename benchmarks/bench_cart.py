@@ -4,6 +4,7 @@ from functools import partial
 from statistics import geometric_mean
 
 import numpy as np
+import pandas as pd
 from sklearn import datasets
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -29,6 +30,20 @@ def with_gaps(X, y):
     return np.where(np.random.default_rng(1).random(X.shape) < 0.1, np.nan, X), y
 
 
+def as_frame(X, y):
+    return pd.DataFrame(X).add_prefix("column "), pd.Series(y).map("class {}".format)
+
+
+def nominal(X, y):
+    """The columns cut into 2 to 8 categories each, whose order means nothing."""
+    X, y = as_frame(X, y)
+    random = np.random.default_rng(1)
+    for j, name in enumerate(X):
+        labels = random.permutation(list("abcdefgh")[: 2 + j % 7])
+        X[name] = pd.qcut(X[name], len(labels), labels).cat.set_categories(sorted(labels))
+    return X, y
+
+
 def cases():
     """A name, a table, whether it is for regression, and the settings."""
     yield "iris", datasets.load_iris(return_X_y=True), False, {}
@@ -46,6 +61,9 @@ def cases():
     yield "wide", classes(2_000, 200), False, {}
     yield "few distinct values", few_values(*classes(20_000, 12)), False, {}
     yield "10% missing", with_gaps(*classes(20_000, 12)), False, {}
+    yield "a DataFrame", as_frame(*classes(1_000, 12)), False, {}
+    for rows in (1_000, 20_000):
+        yield "nominal", nominal(*classes(rows, 14)), False, {}
 
 
 def run():
@@ -54,8 +72,14 @@ def run():
         ours = (CARTRegressor if regression else CART)(**settings)
         peer = (DecisionTreeRegressor if regression else DecisionTreeClassifier)(**settings)
         shape = f"{name}, {len(X):,} × {X.shape[1]}"
-        fits.append([timed(partial(model.fit, X, y), 0.3) for model in (ours, peer)])
-        yield Row(f"CART fit: {shape}", *fits[-1], "scikit-learn")
+        peer_X, note = X, "scikit-learn"
+        if name == "nominal":
+            peer_X, note = (
+                pd.get_dummies(X).to_numpy(np.float32),
+                note + ", one-hot coding not timed",
+            )
+        fits.append([timed(partial(m.fit, x, y), 0.3) for m, x in ((ours, X), (peer, peer_X))])
+        yield Row(f"CART fit: {shape}", *fits[-1], note)
         if name == "2 noisy classes":
             times = [timed(partial(model.predict, X), 0.1) for model in (ours, peer)]
             yield Row(f"CART predict: {shape}", *times, "scikit-learn")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from math import isinf, isnan
 from numbers import Real
 from typing import Any
 
@@ -39,7 +40,9 @@ class Columns:
             return cls(names, list(map(_categories, names, table.T)))
         names = _names(table)
         categories = [
-            None if dtype.kind in "fiu" else _categories(name, table[label].array)
+            None
+            if dtype.kind in "fiu"
+            else _categories(name, dtype if hasattr(dtype, "categories") else table[label].array)
             for name, label, dtype in zip(names, table.columns, table.dtypes, strict=True)
         ]
         return cls(names, categories, named=True)
@@ -48,8 +51,9 @@ class Columns:
         """A float matrix, with nominal values as codes. It may be X itself: do not write to it."""
         table = self._lined_up(as_table(X), reader)
         is_array = isinstance(table, np.ndarray)
-        dtypes = [table.dtype] if is_array else table.dtypes
-        if self.categories.count(None) == len(self.names) and all(d.kind in "fiu" for d in dtypes):
+        if self.categories.count(None) == len(self.names) and all(
+            dtype.kind in "fiu" for dtype in ([table.dtype] if is_array else table.dtypes)
+        ):
             matrix = table.astype(float, copy=False) if is_array else _floats(table)
         else:
             matrix = np.empty(table.shape, order="F")
@@ -67,13 +71,31 @@ class Columns:
     def encode_row(self, row: Any, reader: str = "the model") -> np.ndarray:
         """One row, given as a dict, a Series, a list or a one-row table."""
         if getattr(row, "ndim", 1) == 1 and hasattr(row, "keys"):
-            row = [dict(row)]
-        elif np.asarray(row, dtype=object).ndim < 2:
-            row = np.asarray(row, dtype=object).reshape(1, -1)
+            cells = dict(row)
+            fits = len(cells) == len(self.names) and all(name in cells for name in self.names)
+            if fits and (plain := self._plain([cells[name] for name in self.names])):
+                return np.array(plain)
+            row = [cells]
+        elif (values := np.asarray(row, dtype=object)).ndim < 2:
+            if plain := self._plain(values.ravel().tolist()):
+                return np.array(plain)
+            row = values.reshape(1, -1)
         matrix = self.encode(row, reader)
         if len(matrix) != 1:
             raise ValueError(f"Give one row, not {len(matrix)}: table.iloc[0], for example.")
         return matrix[0]
+
+    def _plain(self, values: list[Any]) -> list[float] | None:
+        """A short cut for a row of nothing but numbers, known text and gaps, each in its place."""
+        codes: list[float] = []
+        for value, known in zip(values, self.categories, strict=False):
+            if value is None or (isinstance(value, float) and isnan(value)):
+                codes.append(np.nan)
+            elif known is None and isinstance(value, float | int | np.int64) and not isinf(value):
+                codes.append(float(value))
+            elif known and isinstance(value, str) and value in known:
+                codes.append(float(known.index(value)))
+        return codes if len(codes) == len(values) == len(self.names) else None
 
     def _lined_up(self, table: Any, reader: str) -> Any:
         """The table with its columns in our order: by name if both sides have names."""
@@ -100,7 +122,7 @@ class Columns:
 
 def as_table(X: Any) -> Any:
     """X as a DataFrame or a two-dimensional array, with at least one row and one column."""
-    if hasattr(X, "toarray"):
+    if hasattr(type(X), "toarray"):
         raise TypeError("A sparse matrix is not supported. Convert it with X.toarray().")
     if isinstance(X, list | tuple) and X and isinstance(X[0], Mapping):
         import pandas as pd

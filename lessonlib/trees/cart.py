@@ -33,7 +33,7 @@ from lessonlib.trees.cuts import SortedColumns
 from lessonlib.trees.data import Data
 from lessonlib.trees.grower import Chooser, Level, Limits, grow, require
 from lessonlib.trees.node import Node
-from lessonlib.trees.partitions import improve_by_groups
+from lessonlib.trees.partitions import NominalColumns
 from lessonlib.trees.splits import AtLeast
 from lessonlib.trees.tree import Tree
 
@@ -51,6 +51,7 @@ class Search:
         numeric = [a.index for a in data.attributes if a.categories is None]
         nominal = [a for a in data.attributes if a.categories is not None]
         columns = SortedColumns(data, numeric, self.fixed) if numeric else None
+        groupings = NominalColumns(data, nominal) if nominal else None
         min_leaf = self.limits.min_samples_leaf
 
         def choose(level: Level) -> Choices:
@@ -59,8 +60,8 @@ class Search:
             else:
                 choices = Choices.leaves(len(level.totals))
                 choices.improvement[:] = -np.inf
-            if nominal:
-                improve_by_groups(choices, level, nominal, self.impurity, min_leaf)
+            if groupings:
+                groupings.improve(choices, level, self.impurity, min_leaf)
             if data.classes is None:  # the scores were shares of each node's variance
                 choices.improvement *= criteria.variance(level.totals)
             return choices
@@ -117,6 +118,13 @@ class BaseCART(TreeEstimator):
         self.cv_errors_ = errors
         allowed = errors.min() * SLACK + (self.ccp_alpha == "cv-1se") * spread[errors.argmin()]
         return float(steps[errors <= allowed][-1])
+
+    def _predict(self, matrix: np.ndarray) -> np.ndarray:
+        """No row is ever divided, so the answer is its leaf's mean or largest count."""
+        tree = self.tree_
+        if tree.classes is None or (leaves := tree.leaves_of(matrix)) is None:
+            return super()._predict(matrix)
+        return tree.classes[tree.totals.take(leaves, axis=0).argmax(axis=1)]
 
     def pruning_path(self) -> Path:
         """The alphas, impurities and leaf counts, from the unpruned tree down to its root."""

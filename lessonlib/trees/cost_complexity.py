@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lessonlib.trees.criteria import ROUNDING
 from lessonlib.trees.data import Data
 from lessonlib.trees.node import Node
 from lessonlib.trees.splits import number
@@ -151,5 +152,5 @@ def _losses(tree: Tree, test: Data, trials: np.ndarray) -> np.ndarray:
 def _earnings(tree: Tree) -> np.ndarray:
     """How much each node's own split lowers R."""
     improvement = tree.choices.improvement
-    real = improvement > 1e-13 * tree.impurity(tree.totals)  # anything less is rounding
+    real = improvement > ROUNDING * tree.impurity(tree.totals)
     return np.where(real, improvement, 0) * tree.weight() / tree.weight(0)

@@ -10,6 +10,12 @@ import numpy as np
 TIE = 1e-10
 """Scores this close are equal: only rounding tells them apart."""
 
+ROUNDING = 1e-13
+"""An improvement below this share of the impurity is really 0."""
+
+RULED_OUT = 100.0
+"""No two-way split scores above 1, so taking this off marks one that may not be made."""
+
 Impurity = Callable[[np.ndarray], np.ndarray]
 _TINY = np.finfo(float).tiny
 

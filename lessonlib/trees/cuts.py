@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from lessonlib.trees.choices import Choice, Choices
-from lessonlib.trees.criteria import TIE, Impurity
+from lessonlib.trees.criteria import RULED_OUT, TIE, Impurity
 from lessonlib.trees.data import Data
 from lessonlib.trees.grower import Level
 from lessonlib.trees.running import Line, scorer
 from lessonlib.trees.splits import UNKNOWN, AtLeast, midpoint
 from lessonlib.trees.tallies import Tallies
 
-BLOCK = 2**15
+BLOCK = 2**14
 """About how many cuts to score in one go: few enough to stay in the processor's cache."""
 
 ROWS_PER_VALUE = 10
-"""Where every column repeats its values this often, counting may be quicker than sorting."""
+"""Where the columns repeat their values this often, counting may be quicker than sorting."""
 
 
 class SortedColumns:
@@ -33,26 +33,26 @@ class SortedColumns:
         for column, test in self.fixed.items():  # as 0 and 1, they leave just one cut
             lane = values[columns.index(column)]
             lane[:] = np.where(np.isnan(lane), np.nan, test.branch(lane))
-        gaps = np.isnan(values).any(axis=1)
-        self.has_missing = gaps.any()
+        gaps = np.isnan(values)
+        self.has_missing = np.count_nonzero(gaps) > 0
         if self.has_missing:
-            source = np.arange(len(columns)).repeat(1 + gaps)
+            source = np.arange(len(columns)).repeat(1 + gaps.any(axis=1))
             stand_in = np.where(np.diff(source, prepend=-1), np.inf, -np.inf)[:, np.newaxis]
             values = np.where(np.isnan(values[source]), stand_in, values[source])
             self.column = self.column[source]
 
         # The lanes lie end to end. Each place has a row and a value; a row has a place in each.
         self.row = values.argsort(axis=1)
-        cells = self.row + np.arange(0, values.size, values.shape[1])[:, np.newaxis]
+        cells = (self.row + np.arange(0, values.size, values.shape[1])[:, np.newaxis]).ravel()
         self.value = values.take(cells)
         self.place = np.empty(values.shape, dtype=_whole_numbers(values.size))
-        self.place.ravel()[cells.ravel()] = np.arange(values.size, dtype=self.place.dtype)
+        self.place.ravel()[cells] = np.arange(values.size, dtype=self.place.dtype)
 
-        is_new = np.ones(values.shape, dtype=bool)
-        is_new[:, 1:] = self.value[:, 1:] != self.value[:, :-1]
-        n_values = is_new.sum(axis=1)
-        self.has_ties = n_values.min() < values.shape[1]
-        repetitive = n_values.max() * ROWS_PER_VALUE <= values.shape[1]
+        is_new = np.empty(values.shape, dtype=bool)
+        is_new.ravel()[1:], is_new[:, 0] = self.value[1:] != self.value[:-1], True
+        n_values = np.count_nonzero(is_new)
+        self.has_ties = n_values < values.size
+        repetitive = n_values * ROWS_PER_VALUE <= values.size
         can_tally = repetitive and not (self.has_missing or self.fixed)
         self.tallies = Tallies(self.column, self.value, self.place, is_new) if can_tally else None
 
@@ -60,53 +60,50 @@ class SortedColumns:
         """Each node's best cut. Ties go to the first column, then to the lowest threshold."""
         if self.tallies and self.tallies.suit(level):
             return self.tallies.best_cuts(level, impurity, min_leaf)
-        line = Line(level)
-        places, scores = self._score_all(level, line, impurity, min_leaf)
-        best = np.maximum.reduceat(scores.max(axis=0), line.starts)
-        found = best > -1
-        winners = (scores >= np.maximum(best - TIE, -1)[line.node]).ravel().nonzero()[0]
-        first = found * (scores.size - 2)
-        np.minimum.at(first, line.node[winners % len(line.node)], winners)
+        line = Line(level, min_leaf)
+        places, scores = self._score_all(level, line, impurity)
+        best = np.fmax.reduceat(np.fmax.reduce(scores), line.starts)  # fmax passes over NaN
+        winners = (scores >= (best - TIE)[line.node]).ravel().nonzero()[0][::-1]
+        first = np.zeros(len(best), dtype=np.intp)
+        first[line.node[winners % len(line.node)]] = winners  # the last one written stays
 
-        lane = first // len(line.node)
-        low, high = self.value.take(places.take(first)), self.value.take(places.take(first + 1))
-        missing = np.array(UNKNOWN).repeat(len(best))
+        lane, flat = first // len(line.node), places.ravel()
+        low, high = self.value[flat[first]], self.value[flat[1:][first]]
+        choices = Choices.cuts(best, self.column[lane], midpoint(low, high))
         if self.has_missing:
-            missing[self.value.take(places[lane, line.starts]) == -np.inf] = 0
-            missing[self.value.take(places[lane, line.ends - 1]) == np.inf] = 1
-            low[high == np.inf] = np.inf  # this cut parts the known from the missing
-        improvement = np.where(found, np.maximum(best, 0), -np.inf)
-        choices = Choices(
-            found * 2, improvement, self.column[lane], midpoint(low, high), missing, {}
-        )
+            choices.missing[self.value[places[lane, line.starts]] == -np.inf] = 0
+            choices.missing[self.value[places[lane, line.ends - 1]] == np.inf] = 1
+            choices.threshold[high == np.inf] = np.inf  # this cut parts the known from the missing
         for column, test in self.fixed.items():
-            for node in (found & (choices.column == column) & (high == 1)).nonzero()[0].tolist():
-                side = None if missing[node] == UNKNOWN else int(missing[node])
-                choices.put(node, Choice(replace(test, missing=side), improvement[node]))
+            for node in ((best > -1) & (choices.column == column) & (high == 1)).nonzero()[0]:
+                side = None if choices.missing[node] == UNKNOWN else int(choices.missing[node])
+                choices.put(int(node), Choice(replace(test, missing=side), best[node]))
         return choices
 
     def _score_all(
-        self, level: Level, line: Line, impurity: Impurity, min_leaf: int
+        self, level: Level, line: Line, impurity: Impurity
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each lane's places in the order of the line, and the score of a cut after each."""
-        score = scorer(level, line, impurity)
-        # Sorting on node × n + place orders a lane by node, and within each node by value.
         n_lanes, n = self.place.shape
-        keys_type = _whole_numbers((len(line.sizes) + n_lanes) * n)
-        node_key, sorted_node_key = (level.node * n).astype(keys_type), line.node * n
+        score = scorer(level, line, impurity, n_lanes)
+        # Sorting on node × n + place orders a lane by node, and within each node by value.
+        n_nodes = len(line.sizes)
+        key = np.arange(0, n_nodes * n, n, dtype=_whole_numbers((n_nodes + n_lanes) * n))
+        node_key, sorted_node_key = key[level.node], key[line.node]
         places = np.empty((n_lanes, len(level.rows)), dtype=np.intp)
         scores = np.empty(places.shape)
         step = BLOCK // len(level.rows) + 1
         for start in range(0, n_lanes, step):
             lanes = slice(start, start + step)
             keys = self.place[lanes].take(level.rows, axis=1) + node_key
-            keys.sort(axis=1)
-            place = np.subtract(keys, sorted_node_key, out=places[lanes])
-            score(self.row.take(place), scores[lanes])
+            keys.sort()
+            keys -= sorted_node_key
+            place, block = places[lanes], scores[lanes]
+            place[...] = keys
+            score(self.row.take(place), block)
             if self.has_ties:  # no cut passes between equal values
                 values = self.value.take(place.ravel())
-                np.putmask(scores[lanes].ravel()[:-1], values[:-1] == values[1:], -np.inf)
-        scores[:, (np.minimum(line.n_left, line.n_right) < min_leaf).nonzero()[0]] = -np.inf
+                block.ravel()[:-1] -= (values[:-1] == values[1:]) * RULED_OUT
         return places, scores
 
 

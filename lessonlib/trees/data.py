@@ -116,11 +116,11 @@ def descend(
     n_branches: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Move training rows from the nodes of one level to their children, numbered from 0."""
-    first = n_branches.cumsum() - n_branches
+    first = np.add.accumulate(n_branches) - n_branches
     child = first[node] + branch
-    lost = branch == UNKNOWN
-    if not np.count_nonzero(lost):
+    if not len(rows) or branch[branch.argmin()] != UNKNOWN:
         return rows, weights, child
+    lost = branch == UNKNOWN
     parent = np.arange(len(n_branches)).repeat(n_branches)
     known = np.bincount(child[~lost], weights[~lost], len(parent))
     known = np.where(np.bincount(parent, known)[parent] > 0, known, 1.0)  # none known: equal shares

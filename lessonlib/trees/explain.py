@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -144,21 +144,31 @@ class Explanation:
 
 def explain_row(tree: Tree, row: np.ndarray, prediction: Any) -> Explanation:
     """Follow an encoded row down a tree."""
-    leaves = [
-        (Node(tree, index, depth), share)
-        for depth, ((_, weights, nodes), at_leaf) in enumerate(tree.visits(row[np.newaxis]))
-        for index, share in zip(nodes[at_leaf].tolist(), weights[at_leaf].tolist(), strict=True)
-    ]
-    leaves.sort(key=lambda leaf: -leaf[1])
-    path, steps = [leaves[0][0]], []
-    while (parent := path[-1].parent) and (split := parent.split):
-        value = row[[split.attribute.index]]
-        label = split.branch_labels[path[-1].index - tree.first_child[parent.index]]
-        if split.branch(value)[0] == UNKNOWN:
-            label = f"every branch, including {label}" if tree.blends else f"{label} (the larger)"
-        steps.append((f"{split.column} is {split.attribute.text(value[0])}", label))
-        path.append(parent)
-    return Explanation(path[::-1], steps[::-1], leaves, prediction)
+    if indices := tree.path(row):
+        path = [Node(tree, index, depth) for depth, index in enumerate(indices)]
+        leaves = [(path[-1], 1.0)]
+    else:
+        leaves = [
+            (Node(tree, index, depth), share)
+            for depth, ((_, weights, nodes), at_leaf) in enumerate(tree.visits(row[np.newaxis]))
+            for index, share in zip(nodes[at_leaf].tolist(), weights[at_leaf].tolist(), strict=True)
+        ]
+        leaves.sort(key=lambda leaf: -leaf[1])
+        path = [leaves[0][0]]
+        while parent := path[-1].parent:
+            path.append(parent)
+        path.reverse()
+    steps = []
+    for node, child in pairwise(path):
+        if split := node.split:
+            value = row.item(split.attribute.index)
+            label = split.branch_labels[child.index - tree.first_child.item(node.index)]
+            if tree.choices.branch_of(node.index, value) == UNKNOWN:
+                label = (
+                    f"every branch, including {label}" if tree.blends else f"{label} (the larger)"
+                )
+            steps.append((f"{split.column} is {split.attribute.text(value)}", label))
+    return Explanation(path, steps, leaves, prediction)
 
 
 def more(total: int, things: str) -> list[str]:

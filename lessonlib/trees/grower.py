@@ -67,9 +67,11 @@ class Level:
 
     def only(self, wanted: np.ndarray) -> "Level":
         """The level without the nodes that are not wanted."""
-        kept, number = wanted[self.node].nonzero()[0], wanted.cumsum() - 1
-        node = number[self.node[kept]]
-        return Level(self.data, self.rows[kept], self.weights[kept], node, self.totals[wanted])
+        nodes, kept = wanted.nonzero()[0], wanted[self.node].nonzero()[0]
+        number = np.empty(len(wanted), dtype=np.intp)
+        number[nodes] = np.arange(len(nodes))
+        node, totals = number[self.node[kept]], self.totals.take(nodes, axis=0)
+        return Level(self.data, self.rows[kept], self.weights[kept], node, totals)
 
 
 Chooser = Callable[[Level], Choices]
@@ -115,7 +117,7 @@ def grow(
 
         # Let the family choose a test for each of the others, and keep those that do enough.
         choices = choose(level)
-        all_choices.append((nodes + (n_nodes - width), choices))
+        all_choices.append((n_nodes - width, nodes, choices))
         if limits.min_improvement:
             choices.n_branches[choices.improvement < limits.min_improvement * (1 - 1e-9)] = 0
         rows, weights, node = level.rows, level.weights, level.node
@@ -126,7 +128,7 @@ def grow(
                 break
 
         # Send the rows down their branches.
-        width = int(choices.n_branches.sum())
+        width = sum(choices.n_branches.tolist())
         if n_nodes + width > MOST_NODES + 2 * len(data.y):
             widest = data.attributes[choices.column[choices.n_branches.argmax()]].name
             raise ValueError(
@@ -145,6 +147,6 @@ def grow(
 def _may_split(totals: np.ndarray, data: Data, limits: Limits) -> np.ndarray:
     least = limits.min_samples_split - criteria.TIE
     if data.classes is None:
-        return (totals[:, 0] >= least) & (criteria.variance(totals) > 0)
-    weight = totals.sum(axis=1)
-    return (weight >= least) & (totals.max(axis=1) < weight)
+        return (totals[:, 0] >= least) & (criteria.variance(totals) > 0.0)
+    weight = np.add.reduce(totals, axis=1)
+    return (weight >= least) & (np.maximum.reduce(totals, axis=1) < weight)

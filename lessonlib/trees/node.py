@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lessonlib.trees.choices import Candidate, Choice
-from lessonlib.trees.criteria import TIE
+from lessonlib.trees.criteria import ROUNDING, TIE
 from lessonlib.trees.splits import Split, number
 from lessonlib.working import short
 
@@ -71,7 +71,8 @@ class Node:
     @property
     def improvement(self) -> float:
         """What the best split gains here, whether or not it was made."""
-        return max(float(self.tree.choices.improvement[self.index]), 0.0)
+        improvement = float(self.tree.choices.improvement[self.index])
+        return improvement if improvement > ROUNDING * self.impurity else 0.0
 
     @property
     def candidates(self) -> Sequence[Candidate]:

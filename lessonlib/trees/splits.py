@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ class Attribute:
 
     def text(self, value: float) -> str:
         """An encoded value as the table had it."""
-        if np.isnan(value):
+        if isnan(value):
             return "missing"
         if self.categories is None:
             return number(value)
@@ -193,7 +194,7 @@ class Groups(Split):
 
 def midpoint(low: Any, high: Any) -> Any:
     """Halfway between two numbers, or the lower one where no float lies between them."""
-    middle = low / 2 + high / 2
+    middle = low * 0.5 + high * 0.5
     return np.where(middle < high, middle, low)
 
 

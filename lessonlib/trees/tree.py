@@ -18,6 +18,9 @@ from lessonlib.trees.splits import UNKNOWN, Attribute
 if TYPE_CHECKING:
     from lessonlib.trees.grower import Limits
 
+BLOCK = 2**13
+"""How many rows to predict in one go: few enough to stay in the processor's cache."""
+
 Visits = tuple[np.ndarray, np.ndarray, np.ndarray]
 """Rows, how much of each row, and the node that this much of it has reached."""
 
@@ -110,8 +113,57 @@ class Tree:
         rows, weights, node = map(np.concatenate, zip(*visits, strict=True))
         return rows, weights, node
 
+    def path(self, row: np.ndarray) -> list[int] | None:
+        """The nodes that one row passes, from the root to a leaf. None if the row is divided."""
+        path, choices = [node := 0], self.choices
+        while choices.n_branches.item(node):
+            branch = choices.branch_of(node, row.item(choices.column.item(node)))
+            if branch == UNKNOWN:
+                if self.blends:
+                    return None
+                branch = int(self._heavier(node))
+            path.append(node := self.first_child.item(node) + branch)
+        return path
+
+    def leaves_of(self, X: np.ndarray) -> np.ndarray | None:
+        """Each row's leaf, by a quicker way than `visits`. None if there is no such way."""
+        if len(X) == 1:
+            return np.array(path[-1:]) if (path := self.path(X[0])) else None
+        choices, has_gaps = self.choices, np.count_nonzero(np.isnan(X)) > 0
+        if len(X) * 50 < len(self.totals) or (has_gaps and self.blends):
+            return None
+        if np.count_nonzero(np.isnan(choices.threshold)):  # not every split is a cut
+            return None
+        inner, nodes = choices.n_branches > 0, np.arange(len(self.totals))
+        threshold = np.where(inner, choices.threshold, np.inf)
+        first = np.where(inner, self.first_child, nodes)  # so a leaf leads to itself
+        if has_gaps:
+            missing_right = inner & (choices.missing == 1)
+            unknown = nodes[inner & (choices.missing == UNKNOWN)]
+            missing_right[unknown] = self._heavier(unknown)
+
+        # Move a block of rows down four levels, then set aside those that are at leaves.
+        flat, leaves = X.ravel(), np.empty(len(X), dtype=np.intp)
+        for start in range(0, len(X), BLOCK):
+            rows = np.arange(start, min(start + BLOCK, len(X)))
+            node = np.zeros(len(rows), dtype=np.intp)
+            while len(rows):
+                cells = rows * X.shape[1]
+                for _ in range(4):
+                    values = flat.take(cells + choices.column.take(node))
+                    right = values > threshold.take(node)
+                    if has_gaps:
+                        right |= np.isnan(values) & missing_right.take(node)
+                    node = first.take(node) + right
+                leaves[rows] = node
+                going = inner.take(node).nonzero()[0]
+                rows, node = rows.take(going), node.take(going)
+        return leaves
+
     def predict(self, X: np.ndarray) -> np.ndarray:
         """The output for each encoded row: that of its leaf, or a blend of its leaves'."""
+        if (leaves := self.leaves_of(X)) is not None:
+            return self.output(leaves)
         arrivals = []
         for (rows, weights, node), at_leaf in self.visits(X):
             done = at_leaf.nonzero()[0]
@@ -128,6 +180,11 @@ class Tree:
             return self.output(end)
         return np.array([np.bincount(rows, weights * part) for part in self.output(node).T]).T
 
+    def _heavier(self, nodes: np.ndarray | int) -> np.ndarray:
+        """The branch of a two-way split that more training rows took. The second wins a tie."""
+        first = self.first_child[nodes]
+        return self.weight(first + 1) >= self.weight(first)
+
     def _without_branch(
         self,
         rows: np.ndarray,
@@ -138,8 +195,8 @@ class Tree:
     ) -> Visits:
         lost = branch == UNKNOWN
         first = self.first_child[node[lost]]
-        if not self.blends:  # then the splits are binary
-            child[lost] = first + (self.weight(first + 1) >= self.weight(first))
+        if not self.blends:
+            child[lost] = first + self._heavier(node[lost])
             return rows, weights, child
         parents = np.unique(node[lost])
         children = runs(self.first_child[parents], self.choices.n_branches[parents])

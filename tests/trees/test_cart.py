@@ -8,7 +8,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from lessonlib import CART, CARTRegressor, datasets, entropy, gini
-from lessonlib.trees import cuts, tallies
+from lessonlib.trees import cuts, partitions, tallies, tree
 from tests.trees import weka
 
 KINDS = [
@@ -236,3 +236,51 @@ def test_counting_few_values_gives_the_tree_that_sorting_gives(
         monkeypatch.setattr(tallies, "CELLS_PER_ROW", cells)
         texts.append(ours(criterion, min_samples_leaf=min_leaf).fit((2 * X).round(), y).text())
     assert texts[0] == texts[1]
+
+
+@pytest.mark.parametrize("classes", [2, 5, 0])
+def test_small_batches_of_columns_and_values_give_the_same_tree(classes, monkeypatch):
+    matrix, y = noisy(0, classes)
+    X = pd.DataFrame((2 * matrix).round(), columns=list("abcd"))
+    X["a"], X["b"] = (X.a * 3 + X.c).astype(str), X.b.clip(-3, 3).astype(str)
+    model = CART() if classes else CARTRegressor()
+    expected = model.fit(X, y).text()
+    monkeypatch.setattr(tallies, "BLOCK", 1)
+    monkeypatch.setattr(partitions, "BATCH", 1)
+    assert model.fit(X, y).text() == expected
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("alpha", [0, 0.005])
+def test_every_way_down_the_tree_ends_where_the_splits_lead(alpha, order, monkeypatch):
+    X, y = noisy(0, 3)
+    X[::5, :2] = np.nan
+    new = np.array(noisy(1, 3, rows=100, missing=0.2)[0], order=order)
+    model, expected = CART(ccp_alpha=alpha).fit(X, y), []
+    for row in new:
+        node = model.root_
+        while node.split:
+            [branch] = node.split.branch(row[[node.split.attribute.index]])
+            larger = max(node.children[::-1], key=lambda child: child.weight)
+            node = larger if branch < 0 else node.children[branch]
+        expected.append(node)
+    monkeypatch.setattr(tree, "BLOCK", 30)
+    assert model.tree_.leaves_of(new).tolist() == [node.index for node in expected]
+    assert [model.explain(row).path[-1] for row in new] == expected
+    answers = [node.prediction for node in expected]
+    assert model.predict(new).tolist() == answers
+    assert model.predict_along(new, "ccp_alpha", [alpha])[0].tolist() == answers
+
+
+def test_rounding_is_not_reported_as_an_improvement():
+    X, y = [[0], [0], [0], [1], [1], [1]], [0.1, 0.2, 0.7, 0.7, 0.1, 0.2]
+    assert "by only 0:" in CARTRegressor(min_improvement=0.01).fit(X, y).root_.stop_reason
+
+
+def test_ties_go_to_the_first_column_in_a_large_skewed_table_too():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(30_000, 3))
+    y = np.exp(3 * (X.sum(axis=1) + random.normal(size=len(X)))).round()
+    grown = CARTRegressor().fit(X, y).tree_
+    pairs = (grown.weight() == 2) & (grown.choices.n_branches > 0)  # any column parts two rows
+    assert set(grown.choices.column[pairs].tolist()) == {0}
