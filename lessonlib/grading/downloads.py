@@ -116,22 +116,22 @@ class Download:
     def unpack(self, progress: Progress) -> None:
         """Bring in what is new. Unchanged work is left alone, and so are your repairs to it."""
         ledger = _read_ledger(self.course, self.name)
-        older = []
+        older: list[str] = []
         with ZipFile(self.path) as archive:
             for done, (student, parcel) in enumerate(self.parcels.items(), start=1):
                 progress(done, len(self.parcels))
                 there = self.course.folder("submitted", self.name, student).is_dir()
                 known = ledger.get(student) if there else None
-                if not known or known["digest"] != parcel.digest:
-                    if known and parcel.version < known["version"]:
-                        older.append(student)
-                        continue
+                differs = not known or known["digest"] != parcel.digest
+                if known and parcel.version < known["version"]:
+                    older += [student] * differs
+                    continue
+                if differs:
                     with replacing(self.course, self.name, student) as folder:
                         _extract(archive, parcel, folder)
                         _undo_renaming(folder, self.source)
-                version = max(parcel.version, known["version"]) if known else parcel.version
-                sender = asdict(parcel.sender)
-                ledger[student] = {"sender": sender, "digest": parcel.digest, "version": version}
+                about = {"digest": parcel.digest, "version": parcel.version}
+                ledger[student] = about | {"sender": asdict(parcel.sender)}
         write_file(_ledger_path(self.course, self.name), json.dumps(ledger, indent=1).encode())
         if older:
             self.warnings.append(

@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -294,8 +294,7 @@ def test_late_work_from_the_exchange_and_an_extension(quiz):
     assert grades(quiz)["aruiz2"]["late"] == "2 days"
 
     with quiz.gradebook() as gb:
-        gb.find_submission("quiz", "aruiz2").extension = timedelta(days=1)
-        gb.db.commit()
+        gb.grant_extension("quiz", "aruiz2", days=1)
     inbox(quiz, "aruiz", Work(quiz.root, "s11"), "2027-01-04 11:30:00.000000 UTC")
     assert "8/12 -> 9/12" in grade(quiz)
     assert uploaded(quiz) == {"11": "10", "12": "9", "13": ""}
