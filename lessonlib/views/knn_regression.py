@@ -47,6 +47,9 @@ class KNNRegressionExplorer(Explorer):
         rings(ax, DEGREES[working.neighbours], HIRES[working.neighbours], size=12)
         cursor(ax, degrees)
         points(ax, degrees, working.prediction, shape="*", size=15)
+        if k == 1:
+            hires = short(working.prediction)
+            return f"At {degrees} °C the prediction is copied from the ringed day: {hires}."
         if k <= 5:
             return f"At {degrees} °C the ringed days are the nearest. {working.summary}"
         return (
