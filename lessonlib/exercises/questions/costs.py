@@ -17,6 +17,15 @@ CLASS_NOT_STORED = Mistake(
 ONLY_K_MEASURED = Mistake(
     "Only k rows measured", "This measures k rows; to find them, a scan measures every row.", LESSON
 )
+SCANNED_K_TIMES = Mistake(
+    "Rows measured k times", "This measures every row k times; one scan finds all k.", LESSON
+)
+LEVELS_ADDED = Mistake(
+    "Two leaves a level", "This adds two leaves at each level; each level doubles them.", LESSON
+)
+A_TEST_TOO_MANY = Mistake(
+    "A test for every leaf", "This counts a test for every leaf; there is one fewer.", LESSON
+)
 EVERY_TEST_MADE = Mistake(
     "Every test made",
     "This counts all the tree's tests; a row meets only those on its path.",
@@ -62,7 +71,10 @@ class CompareCosts(Question):
                 lambda: Worked(n * d, f"{n} × {d}"),
                 decimals=0,
                 hint="A distance compares each attribute once, and each row needs a distance.",
-                mistakes={ONLY_K_MEASURED: lambda: self.k * d},
+                mistakes={
+                    ONLY_K_MEASURED: lambda: self.k * d,
+                    SCANNED_K_TIMES: lambda: self.k * n * d,
+                },
             ),
             Number(
                 "leaves",
@@ -70,6 +82,7 @@ class CompareCosts(Question):
                 lambda: Worked(2**depth, f"2^{depth}"),
                 decimals=0,
                 hint="Each level of tests doubles the number of nodes.",
+                mistakes={LEVELS_ADDED: lambda: 2 * depth},
             ),
             Number(
                 "tree_stored",
@@ -78,6 +91,7 @@ class CompareCosts(Question):
                 uses=["leaves"],
                 decimals=0,
                 hint="A binary tree has one test fewer than it has leaves.",
+                mistakes={A_TEST_TOO_MANY: lambda leaves: 3 * leaves},
             ),
             Number(
                 "tree_work",

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from lessonlib.exercises.cells import step_name
+from lessonlib.exercises.arithmetic import Unreadable
+from lessonlib.exercises.cells import QUOTES, step_name
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.mistakes import Mistake
 from lessonlib.exercises.question import Question, highest, lowest
@@ -13,7 +14,7 @@ from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.pruning import errors
 from lessonlib.exercises.questions.split_steps import count_steps
 from lessonlib.exercises.questions.splits import BestSplit
-from lessonlib.exercises.steps import Choice, Number, Step
+from lessonlib.exercises.steps import Names, Number, Step
 from lessonlib.exercises.table import Table
 from lessonlib.working import Worked, short
 
@@ -54,6 +55,23 @@ def outline(node: Any, way: str = "") -> Iterator[tuple[str, Any]]:
         yield from outline(node.no, way + "n")
 
 
+@dataclass(kw_only=True)
+class Leaf(Number):
+    """The number of one of `count` leaves, with or without the word "leaf"."""
+
+    count: int
+    decimals: int = 0
+
+    def form(self) -> str:
+        return f"1 to {self.count}"
+
+    def read(self, text: str, names: Names) -> list[Any]:
+        number = text.casefold().strip(QUOTES + " .").removeprefix("leaf").strip()
+        if number not in map(str, range(1, self.count + 1)):
+            raise Unreadable(f"give the leaf's number, from {self.form()}")
+        return [int(number)]
+
+
 @dataclass
 class FollowRows(Question):
     """The leaf that each row reaches, and how many rows the tree gets wrong."""
@@ -65,7 +83,7 @@ class FollowRows(Question):
         self.table = Table.of(self.table)
         self.nodes = dict(outline(self.tree))
         leaves = [way for way, node in self.nodes.items() if not isinstance(node, Fork)]
-        self.leaves = {str(number): way for number, way in enumerate(leaves, 1)}
+        self.leaves = dict(enumerate(leaves, 1))
         for node in self.nodes.values():
             if isinstance(node, Fork) and node.sign not in SIGNS:
                 raise ValueError(f"The test {node} needs one of the signs {' '.join(SIGNS)}.")
@@ -102,29 +120,30 @@ class FollowRows(Question):
             self.table,
         ]
 
-    def leaf(self, name: str, signs: Mapping[str, Any] = SIGNS) -> str:
-        row, way = self.table.row(name), ""
+    def leaf(self, name: str, signs: Mapping[str, Any] = SIGNS) -> Worked:
+        row, way, working = self.table.row(name), "", ""
         while isinstance(node := self.nodes[way], Fork):
-            way += "y" if signs[node.sign](row[node.column], node.value) else "n"
-        return str(list(self.leaves.values()).index(way) + 1)
+            holds = signs[node.sign](row[node.column], node.value)
+            way += "y" if holds else "n"
+            working += f"{node}? It is {row[node.column]:g}, so {'yes' if holds else 'no'}. "
+        return Worked(list(self.leaves.values()).index(way) + 1, f"{working}Leaf")
 
-    def misread_leaf(self, name: str) -> str | None:
+    def misread_leaf(self, name: str) -> Worked | None:
         leaf = self.leaf(name, MISREAD)
         return None if leaf == self.leaf(name) else leaf
 
-    def wrong(self, *leaves: str) -> Worked:
+    def wrong(self, *leaves: int) -> Worked:
         rows = zip(self.table.names, self.table[self.table.target], leaves, strict=True)
         names = [name for name, truth, leaf in rows if self.nodes[self.leaves[leaf]] != truth]
         return Worked(len(names), f"rows wrong ({', '.join(names) or 'none'})")
 
     def steps(self) -> list[Step]:
         leaves: list[Step] = [
-            Choice(
+            Leaf(
                 f"leaf_{step_name(name)}",
                 f"the number of the leaf that {name} reaches",
                 lambda name=name: self.leaf(name),
-                options=list(self.leaves),
-                aliases={f"leaf {number}": number for number in self.leaves},
+                count=len(self.leaves),
                 hint="Start at the root. Take the yes branch if the test holds, and repeat.",
                 mistakes={ON_THE_THRESHOLD: lambda name=name: self.misread_leaf(name)},
             )

@@ -18,6 +18,21 @@ EQUAL_PIECES = Mistake(
     "This gives every branch the same piece of the row; give each its share of the training rows.",
     LESSON,
 )
+OVER_THE_BRANCH = Mistake(
+    "Leaf counts over the branch's rows",
+    "This divides by the rows in the branch; divide by the rows in the leaf.",
+    LESSON,
+)
+LEAVES_POOLED = Mistake(
+    "Leaves pooled",
+    "This pools the leaves' rows; weight each leaf's share by its piece of the row.",
+    LESSON,
+)
+CHANGE_FOR_WEIGHT = Mistake(
+    "Change given for the new weight",
+    "This is how much the row's weight changes; it weighed 1 to begin with.",
+    LESSON,
+)
 NOT_SHARED = Mistake(
     "Moved weight not shared",
     "This gives all the moved weight to one row; the wrong rows share it equally.",
@@ -56,17 +71,18 @@ class MissingValue(Question):
         sizes, leaves = zip(*self.branches.values(), strict=True)
         columns: dict[str, Any] = {"training rows in the branch": sizes}
         for name, counts in zip(self.classes, zip(*leaves, strict=True), strict=True):
-            columns[f"{name} in the leaf"] = counts
+            columns[f"{name} in the leaf reached"] = counts
         return [
             f"The root of a C4.5 tree tests {self.column}, and a new row's {self.column} is "
-            "missing. Further down each branch, its other values lead it to one leaf, whose "
-            "training rows are counted here. What does the tree predict?",
+            "missing. In each branch, the row's other values then lead it to one of that branch's "
+            "leaves. What does the tree predict?",
             Table(columns, [f"{self.column} = {level}" for level in self.branches]),
         ]
 
     def steps(self) -> list[Step]:
         sizes, leaves = zip(*self.branches.values(), strict=True)
         labels, (first, second), ways = list(self.branches), self.classes, len(sizes)
+        pooled = sum(leaf[0] for leaf in leaves) / sum(map(sum, leaves))
         pieces = Numbers(
             "pieces",
             "the fraction of the row that goes down each branch",
@@ -81,6 +97,9 @@ class MissingValue(Question):
             lambda: tuple(_fraction(leaf[0], sum(leaf)) for leaf in leaves),
             labels=labels,
             hint=f"Divide the leaf's {first} rows by all of that leaf's rows.",
+            mistakes={
+                OVER_THE_BRANCH: lambda: tuple(leaf[0] / n for n, leaf in self.branches.values())
+            },
         )
         blend = Number(
             f"p_{step_name(first)}",
@@ -88,7 +107,10 @@ class MissingValue(Question):
             _blend,
             uses=[pieces.name, shares.name],
             hint="Multiply each leaf's share by the fraction of the row that reaches it, and add.",
-            mistakes={EQUAL_PIECES: lambda _, found: sum(found) / ways},
+            mistakes={
+                EQUAL_PIECES: lambda _, found: sum(found) / ways,
+                LEAVES_POOLED: lambda _, found: pooled,
+            },
         )
         prediction = Choice(
             "prediction",
@@ -149,7 +171,10 @@ class Reweight(Question):
                 lambda moved: Worked(1 + moved / wrong, f"1 + {short(moved)}/{wrong}"),
                 uses=["moved"],
                 hint="The wrong rows share the moved weight equally, on top of their own.",
-                mistakes={NOT_SHARED: lambda moved: 1 + moved if wrong > 1 else None},
+                mistakes={
+                    NOT_SHARED: lambda moved: 1 + moved if wrong > 1 else None,
+                    CHANGE_FOR_WEIGHT: lambda moved: moved / wrong,
+                },
             ),
             Number(
                 "right_row",
@@ -157,5 +182,6 @@ class Reweight(Question):
                 lambda moved: Worked(1 - moved / right, f"({right} − {short(moved)})/{right}"),
                 uses=["moved"],
                 hint="The right rows share what is left of their weight.",
+                mistakes={CHANGE_FOR_WEIGHT: lambda moved: moved / right},
             ),
         ]

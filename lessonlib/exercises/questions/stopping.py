@@ -22,6 +22,16 @@ LESSON = "10-stopping-and-pruning"
 SPLITS_CHARGED = Mistake(
     "Tests charged, not leaves", "This charges α for each test; charge it for each leaf.", LESSON
 )
+ERRORS_CHARGED = Mistake(
+    "Errors charged, not leaves",
+    "This multiplies the wrong rows by α; multiply the leaves.",
+    LESSON,
+)
+EVEN_PARENT = Mistake(
+    "Parent Gini assumed to be 0.5",
+    "This takes the parent's Gini as 0.5, which holds only for two classes of equal size.",
+    LESSON,
+)
 DEAREST = Mistake("Dearest tree chosen", "This tree costs most; choose the cheapest.", LESSON)
 
 
@@ -55,7 +65,7 @@ class StopOrSplit(Question):
 
     def steps(self) -> list[Step]:
         counts = class_counts(self.table, range(len(self.table)))
-        slips = gini_mistakes(len(self.table))
+        slips = {**gini_mistakes(len(self.table)), EVEN_PARENT: lambda _: 0.5}
         parent = Number(
             "gini_parent",
             "the Gini index of all the rows",
@@ -119,9 +129,12 @@ class CheapestTree(Question):
                 lambda name=name: self.cost(name),
                 decimals=1,
                 hint="Take rows wrong + α × leaves.",
-                mistakes={SPLITS_CHARGED: lambda name=name: self.cost(name) - self.alpha},
+                mistakes={
+                    SPLITS_CHARGED: lambda name=name: self.cost(name) - self.alpha,
+                    ERRORS_CHARGED: lambda size=size: size[0] + self.alpha * size[1],
+                },
             )
-            for name in self.trees
+            for name, size in self.trees.items()
         ]
 
         def named(found: Sequence[float]) -> dict[str, float]:
@@ -133,6 +146,7 @@ class CheapestTree(Question):
             lambda *found: lowest(named(found))[0],
             uses=[step.name for step in costs],
             options=list(self.trees),
+            aliases={f"tree {name}": name for name in self.trees},
             hint="Keep the tree with the lowest cost.",
             mistakes={DEAREST: lambda *found: highest(named(found))[0]},
         )

@@ -69,9 +69,47 @@ def test_each_mistake_is_named(kind):
 def test_a_row_on_the_threshold_goes_the_way_the_sign_says(sign, leaves):
     table = pd.DataFrame({"x": [4, 5, 6], "class": ["a", "a", "a"]}, index=["P", "Q", "R"])
     question = q.FollowRows(q.Fork("x", sign, 5, yes="a", no="b"), table)
-    assert list(key_of(question).values()) == [*leaves, leaves.count("2")]
+    assert list(key_of(question).values()) == [*map(int, leaves), leaves.count("2")]
     other_side = mark(question, f"leaf_q = {3 - int(leaves[1])}").steps[1]
     assert other_side.mistake.title == "Wrong side of a threshold"
+
+
+def test_a_leaf_is_read_with_or_without_its_word_and_its_working_is_the_path():
+    tree = q.Fork("age", "<", 40, yes=q.Fork("cards", ">", 2, "No", "Yes"), no="No")
+    question = q.FollowRows(tree, datasets.customers())
+    for typed in ["2", "2.", "Leaf 2", "leaf2", "'2'"]:
+        assert mark(question, f"leaf_rachel = {typed}").steps[1].earned
+    for typed in ["Yes", "4", "1.5"]:
+        assert "from 1 to 3" in mark(question, f"leaf_rachel = {typed}").steps[1].message
+    assert "It is 22, so yes. cards &gt; 2? It is 2, so no." in render.solution_html(question)
+
+
+SEATS = q.MissingValue("seat", {"a": (10, (4, 0)), "b": (10, (3, 1)), "c": (30, (1, 4))})
+NEARLY_EVEN = pd.DataFrame({"x": list("ababababab"), "y": list("ppppppqqqq")})
+SIZES = q.CheapestTree({"A": (9, 1), "B": (6, 4)}, 1.5)
+COSTS = q.CompareCosts(rows=5000, attributes=8, depth=6)
+
+
+@pytest.mark.parametrize(
+    ("question", "line", "title"),
+    [
+        (SEATS, "leaf_shares = 4/10, 3/10, 1/30", "Leaf counts over the branch's rows"),
+        (SEATS, "p_pass = 8/13", "Leaves pooled"),
+        (q.Reweight(10, 2), "wrong_row = 1.5/2", "Change given for the new weight"),
+        (q.Reweight(10, 2), "right_row = 1.5/8", "Change given for the new weight"),
+        (q.StopOrSplit(NEARLY_EVEN, "x", 0.1), "gini_parent = .5", "Parent Gini assumed to be 0.5"),
+        (SIZES, "cost_a = 9 + 1.5 * 1", "Errors charged, not leaves"),
+        (COSTS, "knn_work = 5 * 5000 * 8", "Rows measured k times"),
+        (COSTS, "leaves = 12", "Two leaves a level"),
+        (COSTS, "tree_stored = 64 * 2 + 64", "A test for every leaf"),
+    ],
+)
+def test_a_likely_slip_is_named(question, line, title):
+    assert [step.mistake.title for step in mark(question, line).steps if step.mistake] == [title]
+
+
+def test_a_tree_may_be_called_a_tree():
+    assert mark(SIZES, "cheapest = tree B").steps[-1].earned
 
 
 def test_an_unknown_sign_is_refused():

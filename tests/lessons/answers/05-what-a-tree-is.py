@@ -10,23 +10,23 @@ ANSWERS = {
         wrong = 1
     """,
     "root": """
-        coffee_counts_no = 5, 2
-        coffee_counts_yes = 2, 3
+        coffee_counts_no = 2, 5
+        coffee_counts_yes = 3, 2
         coffee_wrong = 2 + 2
-        revised_counts_no = 5, 0
-        revised_counts_yes = 2, 5
+        revised_counts_no = 0, 5
+        revised_counts_yes = 5, 2
         revised_wrong = 0 + 2
-        slept_counts_no = 4, 1
-        slept_counts_yes = 3, 4
+        slept_counts_no = 1, 4
+        slept_counts_yes = 4, 3
         slept_wrong = 1 + 3
         best = revised
     """,
     "again": """
         coffee_counts_no = 2, 2
-        coffee_counts_yes = 0, 3
+        coffee_counts_yes = 3, 0
         coffee_wrong = 2
-        slept_counts_no = 2, 1
-        slept_counts_yes = 0, 4
+        slept_counts_no = 1, 2
+        slept_counts_yes = 4, 0
         slept_wrong = 1
         best = slept
     """,

@@ -21,8 +21,8 @@ ANSWERS = {
         prediction = fail
     """,
     "boost": """
-        moved = (20 - 4)/4
-        wrong_row = 2
-        right_row = 16/20
+        moved = (26 - 6)/4
+        wrong_row = 1 + 5/6
+        right_row = 21/26
     """,
 }
