@@ -4,6 +4,7 @@ Some messages open with scikit-learn's own wording, which its estimator checks l
 """
 
 import warnings
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -90,6 +91,13 @@ class Regressor(RegressorMixin, Estimator):
             raise ValueError(
                 f"A regressor's y must hold numbers; use a classifier for labels. ({error})"
             ) from None
+
+
+def require(name: str, value: Any, kind: type, least: float) -> None:
+    """Refuse a setting that is of the wrong kind, or too small."""
+    if isinstance(value, bool) or not (isinstance(value, kind) and least <= value < np.inf):  # type: ignore[operator]
+        wanted = "a whole number" if kind is Integral else "a number"
+        raise ValueError(f"{name} must be {wanted}, {least} or more, not {value!r}.")
 
 
 def target_vector(y: Any, rows: int) -> np.ndarray:

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from lessonlib.estimator import Classifier, Estimator, Regressor
-from lessonlib.search import Search
-from lessonlib.space import TIE, Space
+from lessonlib.estimator import Classifier, Estimator, Regressor, require
+from lessonlib.knn_parts.search import Search
+from lessonlib.knn_parts.space import TIE, Space
 
 if TYPE_CHECKING:
-    from lessonlib.neighbour_table import NeighbourTable
+    from lessonlib.knn_parts.neighbour_table import NeighbourTable
 
 
 def vote_weights(distances: np.ndarray, weights: str) -> np.ndarray:
@@ -107,7 +107,7 @@ class KNN(Estimator):
 
     def explain(self, row: Any) -> NeighbourTable:
         """The working for one new case: every distance, and the vote."""
-        from lessonlib.neighbour_table import NeighbourTable
+        from lessonlib.knn_parts.neighbour_table import NeighbourTable
 
         query = self._encode_row(row)
         check_k(self.k, len(self._targets))
@@ -161,9 +161,8 @@ class KNNRegressor(Regressor, KNN):
 
 
 def check_k(k: Any, rows: float = np.inf) -> None:
-    if isinstance(k, bool) or not isinstance(k, Integral) or int(k) < 1:
-        raise ValueError(f"k must be a whole number, 1 or more, not {k!r}.")
-    if int(k) > rows:
+    require("k", k, Integral, 1)
+    if k > rows:
         raise ValueError(
             f"k = {k} is more than the number of training rows (n_samples = {rows})."
             f" Choose k from 1 to {rows}."

@@ -16,6 +16,7 @@ NOTEBOOK_LIBRARIES = {"IPython", "ipywidgets", "jupyterlab", "matplotlib", "nbfo
 def imports(path):
     """Every dotted name that a file imports, at any depth. `tree.draw()` may call on views."""
     todo = [ast.parse(path.read_text(encoding="utf-8"))]
+    is_tree = path.is_relative_to(PACKAGE / "trees")
     while todo:
         node = todo.pop()
         if isinstance(node, ast.Import):
@@ -23,7 +24,7 @@ def imports(path):
         elif isinstance(node, ast.ImportFrom):
             assert node.level == 0, "Use absolute imports."
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
-        elif not (path.parent.name == "trees" and getattr(node, "name", "") == "draw"):
+        elif not (is_tree and getattr(node, "name", "") == "draw"):
             todo += ast.iter_child_nodes(node)
 
 

@@ -7,13 +7,13 @@ Pruning: by pessimistic estimates of the errors, with subtree raising.
 
 import numpy as np
 
-from lessonlib.trees import pessimistic
-from lessonlib.trees.base import TreeClassifier
-from lessonlib.trees.data import Data, Sample
-from lessonlib.trees.gain_ratio import GainRatio
-from lessonlib.trees.grower import Limits, grow
-from lessonlib.trees.settings import require_probability, require_switches
-from lessonlib.trees.tree import Tree
+from lessonlib.trees.c45_parts import pessimistic
+from lessonlib.trees.c45_parts.gain_ratio import GainRatio
+from lessonlib.trees.grower import grow
+from lessonlib.trees.grower_parts.data import Data, Sample
+from lessonlib.trees.grower_parts.estimator import TreeClassifier
+from lessonlib.trees.grower_parts.settings import Limits, require_probability, require_switches
+from lessonlib.trees.grower_parts.tree import Tree
 
 
 class C45(TreeClassifier):

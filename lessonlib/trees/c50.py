@@ -16,20 +16,21 @@ from typing import Any
 
 import numpy as np
 
-from lessonlib.trees import pessimistic, rule_search
-from lessonlib.trees.boosting import TreeVoter, Voter, boost
-from lessonlib.trees.committee import Committee
-from lessonlib.trees.costs import CostedTree, class_weights, cost_matrix
-from lessonlib.trees.data import Data, Sample
-from lessonlib.trees.gain_ratio import GainRatio
-from lessonlib.trees.gains import score_nominal
-from lessonlib.trees.global_pruning import prune_globally
-from lessonlib.trees.grower import Limits, grow, require
-from lessonlib.trees.settings import require_probability, require_switches
-from lessonlib.trees.splits import Attribute
-from lessonlib.trees.subsets import score_subsets
-from lessonlib.trees.tree import Tree
-from lessonlib.trees.winnowing import winnow
+from lessonlib.estimator import require
+from lessonlib.trees.c45_parts import pessimistic
+from lessonlib.trees.c45_parts.gain_ratio import GainRatio
+from lessonlib.trees.c45_parts.gains import score_nominal
+from lessonlib.trees.c50_parts import rule_search
+from lessonlib.trees.c50_parts.boosting import TreeVoter, Voter, boost
+from lessonlib.trees.c50_parts.committee import Committee
+from lessonlib.trees.c50_parts.costs import CostedTree, class_weights, cost_matrix
+from lessonlib.trees.c50_parts.subsets import score_subsets
+from lessonlib.trees.c50_parts.trimming import prune_globally, winnow
+from lessonlib.trees.grower import grow
+from lessonlib.trees.grower_parts.data import Data, Sample
+from lessonlib.trees.grower_parts.settings import Limits, require_probability, require_switches
+from lessonlib.trees.grower_parts.splits import Attribute
+from lessonlib.trees.grower_parts.tree import Tree
 
 
 class C50(Committee):

@@ -15,11 +15,8 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.base import clone
 
-from lessonlib.estimator import Regressor
-from lessonlib.trees import criteria
-from lessonlib.trees.base import TreeClassifier, TreeEstimator, fixed_tests
-from lessonlib.trees.choices import Candidate, Choices
-from lessonlib.trees.cost_complexity import (
+from lessonlib.estimator import Regressor, require
+from lessonlib.trees.cart_parts.cost_complexity import (
     SLACK,
     Link,
     Path,
@@ -29,17 +26,21 @@ from lessonlib.trees.cost_complexity import (
     prune,
     pruning_alphas,
 )
-from lessonlib.trees.cuts import SortedColumns
-from lessonlib.trees.data import Data
-from lessonlib.trees.grower import Chooser, Level, Limits, grow, require
-from lessonlib.trees.node import Node
-from lessonlib.trees.partitions import NominalColumns
-from lessonlib.trees.splits import AtLeast
-from lessonlib.trees.tree import Tree
+from lessonlib.trees.cart_parts.cuts import SortedColumns
+from lessonlib.trees.cart_parts.groupings import NominalColumns
+from lessonlib.trees.grower import Chooser, grow
+from lessonlib.trees.grower_parts import criteria
+from lessonlib.trees.grower_parts.choices import Candidate, Choices
+from lessonlib.trees.grower_parts.data import Data, Level
+from lessonlib.trees.grower_parts.estimator import TreeClassifier, TreeEstimator
+from lessonlib.trees.grower_parts.node import Node
+from lessonlib.trees.grower_parts.settings import Limits, fixed_tests
+from lessonlib.trees.grower_parts.splits import AtLeast
+from lessonlib.trees.grower_parts.tree import Tree
 
 
 @dataclass
-class Search:
+class Splitter:
     """How CART looks for splits."""
 
     impurity: criteria.Impurity
@@ -98,23 +99,25 @@ class BaseCART(TreeEstimator):
         if not isinstance(self.criterion, str) or self.criterion not in self._criteria:
             names = " or ".join(map(repr, self._criteria))
             raise ValueError(f"criterion must be {names}, not {self.criterion!r}.")
-        search = Search(self._criteria[self.criterion], limits, fixed_tests(self.thresholds, data))
+        splitter = Splitter(
+            self._criteria[self.criterion], limits, fixed_tests(self.thresholds, data)
+        )
         self.__dict__.pop("cv_errors_", None)
         if self.ccp_alpha in ("cv", "cv-1se"):
             require("cv", self.cv, Integral, 2)
-            self._whole = search.grow(data)
-            self.ccp_alpha_ = self._cross_validated_alpha(data, search)
+            self._whole = splitter.grow(data)
+            self.ccp_alpha_ = self._cross_validated_alpha(data, splitter)
         else:
             require('ccp_alpha, unless it is "cv" or "cv-1se",', self.ccp_alpha, Real, 0)
-            self._whole, self.ccp_alpha_ = search.grow(data), float(self.ccp_alpha)
+            self._whole, self.ccp_alpha_ = splitter.grow(data), float(self.ccp_alpha)
         return prune(self._whole, self.ccp_alpha_)
 
-    def _cross_validated_alpha(self, data: Data, search: Search) -> float:
+    def _cross_validated_alpha(self, data: Data, splitter: Splitter) -> float:
         """The alpha of the smallest tree with the least error, or within a standard error of it."""
         steps = path(self._whole).ccp_alphas
         if len(data.y) == 1:
             return 0.0
-        errors, spread = cross_validate(data, search.grow, steps, self.cv)
+        errors, spread = cross_validate(data, splitter.grow, steps, self.cv)
         self.cv_errors_ = errors
         allowed = errors.min() * SLACK + (self.ccp_alpha == "cv-1se") * spread[errors.argmin()]
         return float(steps[errors <= allowed][-1])

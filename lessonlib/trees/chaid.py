@@ -10,16 +10,17 @@ from math import log10
 from numbers import Integral
 from typing import Any, Self
 
-from lessonlib.trees.base import TreeClassifier
-from lessonlib.trees.choices import Candidate, Choice
-from lessonlib.trees.criteria import decrease, entropy
-from lessonlib.trees.data import Data, Sample
-from lessonlib.trees.grower import Limits, grow, node_by_node, require
-from lessonlib.trees.merging import Merging, merged
-from lessonlib.trees.predictors import Predictor
-from lessonlib.trees.settings import require_probability
-from lessonlib.trees.splits import Split
-from lessonlib.trees.tree import Tree
+from lessonlib.estimator import require
+from lessonlib.trees.chaid_parts.merging import Merging, merged
+from lessonlib.trees.chaid_parts.predictors import Predictor
+from lessonlib.trees.grower import grow, node_by_node
+from lessonlib.trees.grower_parts.choices import Candidate, Choice
+from lessonlib.trees.grower_parts.criteria import decrease, entropy
+from lessonlib.trees.grower_parts.data import Data, Sample
+from lessonlib.trees.grower_parts.estimator import TreeClassifier
+from lessonlib.trees.grower_parts.settings import Limits, require_probability
+from lessonlib.trees.grower_parts.splits import Split
+from lessonlib.trees.grower_parts.tree import Tree
 
 
 class CHAID(TreeClassifier):

@@ -5,73 +5,18 @@ are handled together, so there is no recursion, and a family may score a whole l
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import count
-from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 
-from lessonlib.trees import criteria
-from lessonlib.trees.choices import Choice, Choices
-from lessonlib.trees.data import Data, Sample, descend, members
-from lessonlib.trees.tree import Tree
+from lessonlib.trees.grower_parts import criteria
+from lessonlib.trees.grower_parts.choices import Choice, Choices
+from lessonlib.trees.grower_parts.data import Data, Level, Sample, descend, members
+from lessonlib.trees.grower_parts.settings import Limits
+from lessonlib.trees.grower_parts.tree import Tree
 
 MOST_NODES = 1_000_000
 """Beyond two for each row. Only multiway splits on columns like names or IDs come near it."""
-
-
-@dataclass(frozen=True)
-class Limits:
-    """The rules for stopping early that all families share. Sizes are weights of rows."""
-
-    max_depth: int | None = None
-    min_samples_split: int = 2
-    min_samples_leaf: int = 1
-    min_improvement: float = 0.0
-
-    def __post_init__(self) -> None:
-        if self.max_depth is not None:
-            require("max_depth", self.max_depth, Integral, 0)
-        require("min_samples_split", self.min_samples_split, Integral, 2)
-        require("min_samples_leaf", self.min_samples_leaf, Integral, 1)
-        require("min_improvement", self.min_improvement, Real, 0)
-
-    def allow(self, sizes: np.ndarray) -> bool:
-        """Whether branches of these sizes divide the rows, with enough in each that has any."""
-        sizes = sizes[sizes > 0]
-        return len(sizes) > 1 and sizes.min() >= self.min_samples_leaf - criteria.TIE
-
-    def no_test_reason(self) -> str:
-        if self.min_samples_leaf == 1:
-            return "No test divides its rows."
-        return f"No test leaves enough rows a branch: min_samples_leaf is {self.min_samples_leaf}."
-
-
-def require(name: str, value: Any, kind: type, least: float) -> None:
-    """Refuse a setting that is of the wrong kind, or too small."""
-    if isinstance(value, bool) or not (isinstance(value, kind) and least <= value < np.inf):  # type: ignore[operator]
-        wanted = "a whole number" if kind is Integral else "a number"
-        raise ValueError(f"{name} must be {wanted}, {least} or more, not {value!r}.")
-
-
-@dataclass
-class Level:
-    """The nodes of one depth that may yet be split, numbered from 0, and the rows in them."""
-
-    data: Data
-    rows: np.ndarray
-    weights: np.ndarray
-    node: np.ndarray  # where each of `rows` is
-    totals: np.ndarray  # a line for each node, from `Data.totals`
-
-    def only(self, wanted: np.ndarray) -> "Level":
-        """The level without the nodes that are not wanted."""
-        nodes, kept = wanted.nonzero()[0], wanted[self.node].nonzero()[0]
-        number = np.empty(len(wanted), dtype=np.intp)
-        number[nodes] = np.arange(len(nodes))
-        node, totals = number[self.node[kept]], self.totals.take(nodes, axis=0)
-        return Level(self.data, self.rows[kept], self.weights[kept], node, totals)
 
 
 Chooser = Callable[[Level], Choices]

@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from lessonlib.trees.base import TreeClassifier, fixed_tests
-from lessonlib.trees.choices import Candidate, Choice
-from lessonlib.trees.criteria import decrease, entropy, first_best
-from lessonlib.trees.data import Data, Sample
-from lessonlib.trees.grower import Limits, grow, node_by_node
-from lessonlib.trees.splits import Attribute, Groups, Split, Values
-from lessonlib.trees.tree import Tree
+from lessonlib.trees.grower import grow, node_by_node
+from lessonlib.trees.grower_parts.choices import Candidate, Choice
+from lessonlib.trees.grower_parts.criteria import decrease, entropy, first_best
+from lessonlib.trees.grower_parts.data import Data, Sample
+from lessonlib.trees.grower_parts.estimator import TreeClassifier
+from lessonlib.trees.grower_parts.settings import Limits, fixed_tests
+from lessonlib.trees.grower_parts.splits import Attribute, Groups, Split, Values
+from lessonlib.trees.grower_parts.tree import Tree
 
 NO_GAIN = 1e-6
 

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lessonlib.trees import C50
-from lessonlib.trees.boosting import TreeVoter, reweight
+from lessonlib.trees.c50_parts.boosting import TreeVoter, reweight
 from lessonlib.views.boxes import shade_leaves
 from lessonlib.views.controls import slider
 from lessonlib.views.drawing import class_legend, line, regions, rings

@@ -5,7 +5,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from lessonlib.impurity import chi_square
-from lessonlib.trees.merging import Group, Merging, Step, merge_categories
+from lessonlib.trees.chaid_parts.merging import Group, Merging, Step, merge_categories
 from lessonlib.views import panels
 from lessonlib.views.controls import slider, steps, switch
 from lessonlib.views.drawing import line

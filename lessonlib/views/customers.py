@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 
 from lessonlib.datasets import customers, david
 from lessonlib.knn import KNNClassifier
-from lessonlib.neighbour_table import NeighbourTable
+from lessonlib.knn_parts.neighbour_table import NeighbourTable
 from lessonlib.views import panels
 from lessonlib.views.controls import slider
 from lessonlib.views.drawing import line, points

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
-from lessonlib.space import Space
+from lessonlib.knn_parts.space import Space
 from lessonlib.views.controls import choice, steps
 from lessonlib.views.drawing import class_legend, cursor, line
 from lessonlib.views.explorer import Explorer

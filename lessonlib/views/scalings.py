@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lessonlib.knn import KNNClassifier
-from lessonlib.neighbour_table import NeighbourTable
+from lessonlib.knn_parts.neighbour_table import NeighbourTable
 from lessonlib.scaling import scale
 from lessonlib.views import customers, panels
 from lessonlib.views.controls import choice, steps

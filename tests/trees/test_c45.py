@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import binom
 
 from lessonlib import C45, gain_ratio
-from lessonlib.trees.explain import branches
-from lessonlib.trees.pessimistic import pessimistic_errors
+from lessonlib.trees.c45_parts.pessimistic import pessimistic_errors
+from lessonlib.trees.grower_parts.explain import branches
 from tests.trees import weka
 
 OPTIONS = {

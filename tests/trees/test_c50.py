@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from lessonlib import C45, C50, information_gain
-from lessonlib.trees.subsets import best_subsets
+from lessonlib.trees.c50_parts.subsets import best_subsets
 from tests.trees import weka
 
 LARGE = ["iris", "vote", "credit-g", "soybean"]

@@ -8,7 +8,8 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from lessonlib import CART, CARTRegressor, datasets, entropy, gini
-from lessonlib.trees import cuts, partitions, tallies, tree
+from lessonlib.trees.cart_parts import cuts, groupings, tallies
+from lessonlib.trees.grower_parts import tree
 from tests.trees import weka
 
 KINDS = [
@@ -246,7 +247,7 @@ def test_small_batches_of_columns_and_values_give_the_same_tree(classes, monkeyp
     model = CART() if classes else CARTRegressor()
     expected = model.fit(X, y).text()
     monkeypatch.setattr(tallies, "BLOCK", 1)
-    monkeypatch.setattr(partitions, "BATCH", 1)
+    monkeypatch.setattr(groupings, "BATCH", 1)
     assert model.fit(X, y).text() == expected
 
 

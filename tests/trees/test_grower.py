@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from lessonlib.trees.choices import Choice
-from lessonlib.trees.data import Data, Sample
-from lessonlib.trees.grower import Limits, grow, node_by_node
-from lessonlib.trees.splits import UNKNOWN, AtLeast, Attribute, Cut, Groups, Intervals
+from lessonlib.trees.grower import grow, node_by_node
+from lessonlib.trees.grower_parts.choices import Choice
+from lessonlib.trees.grower_parts.data import Data, Sample
+from lessonlib.trees.grower_parts.settings import Limits
+from lessonlib.trees.grower_parts.splits import UNKNOWN, AtLeast, Attribute, Cut, Groups, Intervals
 
 SIZE, COLOUR = Attribute(0, "size", None), Attribute(1, "colour", ("red", "green", "blue"))
 X = np.array([[1, 0], [2, 1], [3, 0], [4, 1], [np.nan, 2]])

@@ -14,7 +14,7 @@ from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.marking import mark
 from lessonlib.exercises.question import fair_variant, hides_a_mistake, near_tie
 from lessonlib.exercises.solutions import answer_text, mistakes_in
-from lessonlib.trees.boosting import reweight
+from lessonlib.trees.c50_parts.boosting import reweight
 
 KINDS = [
     q.FollowRows,

@@ -1,0 +1,1 @@
+"""CHAID's binning of numbers and merging of categories."""
