@@ -4,6 +4,9 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
 MAX_DEPTH = 30
 
@@ -51,6 +54,28 @@ def evaluate(text: str, names: Mapping[str, Sequence[float]] | None = None) -> l
     return list(dict.fromkeys(values))
 
 
+def rough_results(working: str, decimals: int) -> list[float]:
+    """What some working comes to if its quotients, its terms or both are rounded or cut off.
+
+    >>> sorted({round(value, 4) for value in rough_results("1/3 + 1/3 + 2/3", 2)})
+    [1.32, 1.33]
+    """
+    ways = [partial(shortened, decimals=decimals, cut=cut) for cut in (False, True)]
+    plans: list[Any] = [plan for way in ways for plan in [(way, float), (float, way), (way, way)]]
+    results = []
+    for link in working.split(" = "):
+        with suppress(Unreadable):  # it is in words
+            tokens = _tokens(link)
+            results += [_Calculator(tokens, {}, False, *plan).result() for plan in plans]
+    return results
+
+
+def shortened(number: float, decimals: int, cut: bool) -> float:
+    """A number cut off, or rounded with halves going up, as people do it."""
+    units = round(abs(number) * 10**decimals, 6) + (0 if cut else 0.5)
+    return math.copysign(units // 1 / 10**decimals, number)
+
+
 def _tokens(text: str) -> list[str]:
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda power: f"^({power[0].translate(SUPERSCRIPTS)})", text)
     if re.search(r"\d\s*[¼-¾⅐-⅞]", text):
@@ -58,7 +83,7 @@ def _tokens(text: str) -> list[str]:
     text = re.sub("[¼-¾⅐-⅞]", r"(\g<0>)", text)
     text = unicodedata.normalize("NFKC", text).translate(SYMBOLS).lower().strip(" \t\"'“”‘’`")
     text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}( \d{3})+(?!\d)", lambda n: n[0].replace(" ", ""), text)
-    text = re.sub(r"^,(?=\d)", ".", text)
+    text = re.sub(r"^,(?=\d)", ".", text.strip("$£€ "))
     spelling = {"**": "^", "x": "*", "√": "sqrt", "log_2": "log2", "log_10": "log10"}
     return [spelling.get(token, token) for token in TOKEN.findall(UNIT.sub("", text))]
 
@@ -81,7 +106,15 @@ def _number(token: str, thousands: bool) -> float:
 class _Calculator:
     """Recursive descent, with one method for each level of precedence."""
 
-    def __init__(self, tokens: list[str], names: Mapping[str, Sequence[float]], thousands: bool):
+    def __init__(
+        self,
+        tokens: list[str],
+        names: Mapping[str, Sequence[float]],
+        thousands: bool,
+        quotient: Callable[[float], float] = float,
+        term: Callable[[float], float] = float,
+    ):
+        self.quotient, self.term = quotient, term
         self.left = ["", *reversed(tokens)]  # the next token is last; "" marks the end
         self.names, self.thousands, self.depth = names, thousands, 0
 
@@ -108,14 +141,14 @@ class _Calculator:
     def sum(self) -> float:
         value = self.product()
         while sign := self.take("+", "-"):
-            value += self.product() if sign == "+" else -self.product()
+            value = self.term(value) + self.term(self.product()) * (1 if sign == "+" else -1)
         return value
 
     def product(self) -> float:
         value = self.signed()
         while True:
             if self.take("/"):
-                value /= self.signed()
+                value = self.quotient(value / self.signed())
             elif self.take("*") or self.left[-1] in ("(", "log", *FUNCTIONS):
                 factor = self.signed()
                 value = value * factor if value and factor else 0.0
@@ -159,7 +192,7 @@ class _Calculator:
                 f"'{token}' is code, and this is hand work: "
                 f"use numbers, + - * / ^ and {', '.join(FUNCTIONS)}"
             )
-        raise Unreadable(f"'{token}' is neither a number nor the name of an earlier number")
+        raise Unreadable(f"'{token}' is neither a number nor a readable earlier line's name")
 
     @staticmethod
     def apply(function: Callable[..., float], *arguments: float) -> float:

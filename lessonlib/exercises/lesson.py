@@ -72,7 +72,7 @@ class Lesson:
             except Exception as error:  # the student's bug should not stop Run All
                 return note(f"{call} raised {type(error).__name__}: {error}", render.BAD, 0)
             if trial == 0 and (given is None or given is ...):
-                return note(f"{mine.__name__} returns nothing yet. Write it, and run it.", points=0)
+                return note(f"{mine.__name__} returns nothing yet. Use return.", points=0)
             wanted = reference(*arguments)
             if not _same(given, wanted):
                 return note(f"{call} gives {given}, but the library gives {wanted}.", render.BAD, 0)
@@ -93,7 +93,7 @@ class Lesson:
         marks = mark(question, body)
         missed = [step.step for step in marks.steps if not step.earned]
         if not is_filled(body):  # stored in the lesson, so it must not hold the solution
-            text = "Type your working after each =, and run this cell. A sum will do: 1 - 2/5."
+            text = "Type your working after each =, and run this cell. Arithmetic will do."
             stuck = render.paragraph(f'Still stuck? Run lesson.solution("{name}") in a new cell.')
             hints = render.fold("Hint", render.hints_html(missed) + stuck)
             return Shown(text, render.panel(render.paragraph(text) + hints, render.WAITING))

@@ -1,10 +1,11 @@
 """Mark an answer step by step, naming mistakes and carrying slips forward."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import Any
 
 from lessonlib.exercises.mistakes import Mistake, slide_versions
@@ -20,7 +21,7 @@ class Verdict(Enum):
     CARRIED = "This follows rightly from your earlier slip, so it keeps its mark."
     MISTAKE = "This is a known mistake."
     TOO_COARSE = "Close, but too coarse."
-    UNFOUNDED = "This follows from your earlier values, but they are too far from the question's."
+    UNFOUNDED = "This follows from your earlier values, but too many are wrong for it to count."
     WRONG = "Not right."
     UNREADABLE = "This cannot be read."
     BLANK = "Not answered."
@@ -104,26 +105,36 @@ def _judge(reading: Reading, value: Any, truth: Any, earlier: dict[str, StepMark
     if step.error(value, truth) < 1:
         return marked(Verdict.RIGHT, truth)
 
+    def matching(wrong: Iterable[tuple[Mistake, Any]]) -> tuple[Any, Any]:
+        matches = [pair for pair in wrong if step.error(value, pair[1]) < 1]
+        return min(matches, key=lambda pair: step.error(value, pair[1]), default=(None, None))
+
     used = [earlier[name] for name in step.uses]
-    own_results = list(_on_own_values(lambda inputs: step.solve(*inputs), used))
-    follows = next((own for own in own_results if step.error(value, own) < 1), None)
-    if follows is not None:
+    mistake, result = matching(step.wrong_results([m.truth for m in used]) + slide_versions(truth))
+    if not mistake and step.roughly(value, truth):
+        return marked(Verdict.RIGHT, truth)
+
+    own = _on_own_values(lambda inputs: step.solve(*inputs), used)
+    close = (r for r in own if step.error(value, r) < 1 or (not mistake and step.roughly(value, r)))
+    if (follows := next(close, None)) is not None:
         if all(m.verdict is Verdict.RIGHT for m in used if m.value is not None):
             return marked(Verdict.RIGHT, follows)
         if _rests_on_slips(step, earlier):
             return marked(Verdict.CARRIED, follows)
+        if not mistake:
+            return marked(Verdict.UNFOUNDED)
+    if not mistake:
+        mistake, result = matching(chain.from_iterable(_on_own_values(step.wrong_results, used)))
 
-    wrong = step.wrong_results([m.truth for m in used]) + slide_versions(truth)
-    if follows is None:
-        wrong += [pair for pairs in _on_own_values(step.wrong_results, used) for pair in pairs]
-    if matches := [pair for pair in wrong if step.error(value, pair[1]) < 1]:
-        mistake, result = min(matches, key=lambda pair: step.error(value, pair[1]))
-        return marked(Verdict.MISTAKE, result, mistake)
-    if follows is not None:
-        return marked(Verdict.UNFOUNDED)
-    if step.too_coarse(value, truth):
+    if step.too_coarse(value, truth) and not (mistake and _is_deliberate(reading, value)):
         return marked(Verdict.TOO_COARSE, truth)
-    return marked(Verdict.WRONG)
+    return marked(Verdict.MISTAKE, result, mistake) if mistake else marked(Verdict.WRONG)
+
+
+def _is_deliberate(reading: Reading, value: Any) -> bool:
+    """Whether a short value is more than a rounding: it is ½, whole, a sum, or given in full."""
+    in_full = rf"^\d+$|[-+*/(]|[.,]\d{{{getattr(reading.step, 'decimals', 0)}}}"
+    return value == 0.5 or re.search(in_full, reading.typed) is not None
 
 
 def _on_own_values(work: Callable[[Sequence[Any]], Any], used: list[StepMark]) -> Iterator[Any]:
@@ -133,7 +144,7 @@ def _on_own_values(work: Callable[[Sequence[Any]], Any], used: list[StepMark]) -
         for m in used
     ]
     mixes = [*islice(product(*choices), 16), [choice[-1] for choice in choices]]
-    for inputs in mixes if used else []:
+    for inputs in dict.fromkeys(map(tuple, mixes)) if used else ():
         with suppress(ValueError, ArithmeticError):  # no rows, a tie, a negative under a root
             yield work(inputs)
 

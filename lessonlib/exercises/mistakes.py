@@ -25,6 +25,10 @@ SQUARED_DIFFERENCES = _neighbours(
     "Differences squared", "This squares the differences; here you add their absolute values."
 )
 SIGNS_KEPT = _neighbours("Signs kept", "These have the right sizes; drop the minus signs.")
+SIGNS_ADDED = _neighbours(
+    "Signed differences added", "Here the differences cancel; drop their signs before you add."
+)
+OUT_OF_ORDER = _neighbours("Out of order", "These are right, but not in the order asked for.")
 COLUMN_LEFT_OUT = _neighbours(
     "A column left out", "This leaves out a column; every attribute adds a term."
 )
@@ -36,12 +40,14 @@ _scaling = _in("02-normalisation")
 NOT_NORMALISED = _scaling("Not normalised", "This uses the raw values; normalise them first.")
 RANGE_INCLUDES_NEW = _scaling(
     "New case included in the scale",
-    "This lets the new case change the scale; learn the scale from the training rows alone.",
+    "This lets the new case change the scale, or clips it; use the training rows' scale as it is.",
 )
 MAX_FOR_MINMAX = _scaling(
     "÷ max for min-max",
     "This divides by the maximum; min-max subtracts the minimum, then divides by the range.",
 )
+VARIANCE = _scaling("Variance for deviation", "This is the variance; take its square root.")
+SIGNS_DROPPED = _scaling("Signs dropped", "Keep the sign: a value below the origin is negative.")
 SAMPLE_DEVIATION = _scaling(
     "Divided by n − 1", "This divides by n − 1; here the variance divides by n."
 )
@@ -85,6 +91,10 @@ PLAIN_AVERAGE = _gini(
     "Branches averaged without weights",
     "This is the plain average; weight each branch by its share of the rows.",
 )
+WHOLE_TABLE = _gini(
+    "Weighted by the whole table",
+    "This weights by the whole table; weight by the rows that reach this node.",
+)
 GINI_GAIN = _gini(
     "Gini gain for weighted Gini",
     "This is the drop from the parent's Gini; the question asks for the Gini that is left.",
@@ -117,6 +127,11 @@ RATIO_OVER_PARENT = Mistake(
     "This uses the entropy of the classes; split information is the entropy of the branch sizes.",
     "08-id3-c45-and-c50",
 )
+EQUAL_BRANCHES = Mistake(
+    "Branches taken as equal",
+    "This takes the branches as equal in size; use each one's share of the rows.",
+    "08-id3-c45-and-c50",
+)
 
 _cart = _in("09-cart-and-chaid")
 UNIFORM_EXPECTED = _cart(
@@ -131,6 +146,12 @@ MOST_DIFFERENT = _cart(
 )
 ERRORS_NOT_SQUARED = _cart(
     "Errors not squared", "This adds the absolute errors; square each one first."
+)
+ERROR_LEFT = _cart(
+    "Error left for error removed", "This is the error that is left; subtract it from the whole."
+)
+SUMS_WEIGHTED = _cart(
+    "Sums of squares weighted", "This weights the branches; sums of squares are simply added."
 )
 MEAN_FOR_SUM = _cart(
     "Mean for sum of squares", "This is the mean squared error; the question asks for the sum."

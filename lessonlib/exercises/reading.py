@@ -57,7 +57,7 @@ def read_answer(steps: Sequence[Step], body: str) -> Answer:
 
 def _read(step: Step, line: Line, numbers: dict[str, Sequence[float]]) -> Reading:
     if not line.text:
-        return Reading(step, problem=f"Line {line.number} is blank.")
+        return Reading(step, problem=f"Line {line.number} is blank. Write before any #.")
     try:
         if line.problem:
             raise Unreadable(line.problem)

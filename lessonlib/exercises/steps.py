@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from lessonlib.exercises.arithmetic import Unreadable, evaluate
+from lessonlib.exercises.arithmetic import MAX_DEPTH, Unreadable, evaluate, rough_results, shortened
 from lessonlib.exercises.cells import QUOTES
 from lessonlib.exercises.mistakes import Mistake
 from lessonlib.working import short
@@ -63,6 +63,10 @@ class Step:
     def too_coarse(self, given: Any, wanted: Any) -> bool:
         return False
 
+    def roughly(self, given: Any, wanted: Any) -> bool:
+        """Whether rounding or cutting off along the way turns wanted's working into `given`."""
+        return False
+
     def wrong_results(self, inputs: Sequence[Any]) -> list[tuple[Mistake, Any]]:
         """What each named mistake would give."""
         results = []
@@ -88,19 +92,28 @@ class Number(Step):
         return evaluate(_result(text), names)
 
     def write(self, value: Any) -> str:
-        return short(value, self.decimals or 6)
+        text = short(value, self.decimals or 6)
+        return f"{value:.{self.decimals}f}" if self.decimals and "." in text else text
 
     def error(self, given: Any, wanted: Any) -> float:
         # Rounding keeps the last bit of a float from deciding a mark.
         return round(abs(given - wanted) * 10 ** (self.decimals or 6), 6)
 
     def too_coarse(self, given: Any, wanted: Any) -> bool:
-        units = [10**-decimals for decimals in range(self.decimals)]
-        return given != 0 and any(
-            math.isclose(given, shorten(round(wanted / unit, 6)) * unit)
-            for unit in units
-            for shorten in (math.trunc, lambda x: math.floor(x + 0.5))
-            if unit <= abs(wanted)
+        return any(
+            math.isclose(given, shortened(wanted, decimals, cut))
+            for decimals in range(self.decimals)
+            for cut in (False, True)
+            if 10**-decimals <= abs(wanted)
+        )
+
+    def roughly(self, given: Any, wanted: Any) -> bool:
+        if not (self.decimals and hasattr(wanted, "working") and self.error(given, wanted) < 50):
+            return False
+        return any(
+            self.error(given, ending) < 0.1
+            for rough in rough_results(wanted.working, self.decimals)
+            for ending in (rough, *(shortened(rough, self.decimals, cut) for cut in (False, True)))
         )
 
 
@@ -114,7 +127,7 @@ class Numbers(Number):
         return f"{', '.join(self.labels)}; {super().form()}"
 
     def read(self, text: str, names: Names) -> list[Any]:
-        for items in (_unbracketed(_result(text)), _unbracketed(text)):
+        for items in (self.in_order(text), _unbracketed(_result(text)), _unbracketed(text)):
             for separator in (";", r";|,\s", "[;,]", r"[;\s]|,\s", r"[;,\s]"):
                 parts = [part for part in re.split(separator, items) if part.strip()]
                 if len(parts) == len(self.labels):
@@ -125,6 +138,16 @@ class Numbers(Number):
             f"give {len(self.labels)} numbers ({', '.join(self.labels)}), "
             "with a comma and a space, or a semicolon, between them"
         )
+
+    def in_order(self, text: str) -> str:
+        """A list such as `3 fail, 8 pass` in the order asked for; "" if it has no such labels."""
+        parts = re.split(r";|,(?!\d)|,(?=\d+\s*[^\W\d])", _unbracketed(text))
+        found = []
+        for label in self.labels:
+            word = re.compile(rf"(?<![\w.]){re.escape(label)}(?![\w.])\s*[:=]?", re.I)
+            found += [word.sub("", part) for part in parts if word.search(part)][:1]
+        labelled = len(found) == len(parts) == len(self.labels)
+        return ";".join(found) if labelled and not any(map(str.isdigit, self.labels)) else ""
 
     def write(self, value: Any) -> str:
         return ", ".join(Number.write(self, number) for number in value)
@@ -154,7 +177,7 @@ class Choice(Step):
     aliases: Mapping[str, str] = field(default_factory=dict)
 
     def form(self) -> str:
-        return " or ".join(self.options)
+        return listed(self.options, "or")
 
     def read(self, text: str, names: Names) -> list[Any]:
         if text in self.options:
@@ -177,7 +200,7 @@ class Choices(Choice):
         return f"{self.count} of {', '.join(self.options)}, {order}"
 
     def read(self, text: str, names: Names) -> list[Any]:
-        for separator in ("[;,]", r"[;,\s]"):
+        for separator in ("[;,]", r"[;,\s]", r"[;,\s+/_]"):
             parts = [part.strip() for part in re.split(separator, _unbracketed(text))]
             if len(parts := [part for part in parts if part]) == self.count:
                 chosen = tuple(Choice.read(self, part, names)[0] for part in parts)
@@ -196,6 +219,14 @@ class Choices(Choice):
         return len(set(given) & set(wanted)) / self.count
 
 
+def listed(words: Sequence[str], last: str = "and") -> str:
+    """
+    >>> listed(["A"]), listed(["A", "B", "C"], "or")
+    ('A', 'A, B or C')
+    """
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
 def _result(text: str) -> str:
     """The last link of a chain such as `48/121 = 0.397`, less any "about" sign or dots."""
     links = [link.strip() for link in re.split("[=≈]", text) if link.strip()]
@@ -210,7 +241,7 @@ def _unbracketed(text: str) -> str:
     text = re.sub(r"(?<=\d)\)\s*[,;]\s*\((?=[\d.]+,)", ",", text)
     inside = text[1:-1]
     wrapped = text[:1] + text[-1:] == "()" and inside.find("(") <= inside.find(")")
-    return inside if wrapped else text
+    return _unbracketed(inside) if wrapped and text.count("(") <= MAX_DEPTH else text
 
 
 def _label(text: str) -> str:

@@ -42,7 +42,7 @@ def test_rounded_and_cut_off_answers_pass(typed):
     assert step(GINI_D, f"gini_below = {typed}").earned
 
 
-@pytest.mark.parametrize("typed", ["0.398", "0.395", "397", "-0.397"])
+@pytest.mark.parametrize("typed", ["0.401", "0.3985", "0.395", "397", "-0.397"])
 def test_near_misses_fail(typed):
     assert step(GINI_D, f"gini_below = {typed}").message == "Not right."
 
@@ -50,6 +50,20 @@ def test_near_misses_fail(typed):
 @pytest.mark.parametrize("typed", ["0.4", "0.40", "0.39", "0.3", "40%"])
 def test_a_coarse_answer_is_told_so(typed):
     assert step(GINI_D, f"gini_below = {typed}").message.endswith("too coarse. Give 3 decimals.")
+
+
+def test_terms_may_be_rounded_or_cut_off_within_a_line():
+    assert step(GINI_D, "gini_below = 1 - 0.528 - 0.074").earned
+    assert step(GAIN_B, "entropy_above = 0.389 + 0.528").earned
+    chi_d = q.ChiSquare(count_table(flowers(), "E", Threshold("A", 5)))  # 1/6, 1/6, 1/2 and 1/2
+    assert step(chi_d, "chi_square = 0.16 + 0.16 + 0.5 + 0.5").earned
+    assert not step(chi_d, "chi_square = 1.31").earned
+
+
+def test_a_short_answer_is_not_taken_for_a_mistake():
+    # Tom is √(0² + 50² + 2²) = 50.04 away, and exactly 50 with the cards left out.
+    question = q.NearestNeighbours(NUMERIC, {"age": 59, "income": 120, "cards": 3})
+    assert step(question, "d_tom = 50.0").verdict.name == "TOO_COARSE"
 
 
 def test_a_partly_right_list_is_told_where_to_look():

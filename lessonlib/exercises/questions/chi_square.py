@@ -68,11 +68,11 @@ def statistic_step(name: str, counts: Table, expected: Step) -> Step:
     observed = [count for row in split for count in row]
     return Number(
         name,
-        "χ², with no continuity correction",
+        "χ², the sum of (observed − expected)² / expected",
         lambda found: pearson_sum(observed, found),
         uses=[expected.name],
         decimals=2,
-        hint="Add (observed − expected)² / expected over every cell.",
+        hint="Work out a term for every cell, and add them.",
         mistakes={
             known.UNIFORM_EXPECTED: lambda _: AnyOf(
                 pearson_sum(observed, e) for e in _uniform(split)
@@ -130,7 +130,8 @@ class ChiSquare(Question):
                 lambda statistic: "yes" if statistic > CRITICAL[self.freedom] else "no",
                 uses=["chi_square"],
                 options=["yes", "no"],
-                aliases={"y": "yes", "true": "yes", "n": "no", "false": "no"},
+                aliases=dict.fromkeys(["y", "true", "significant"], "yes")
+                | dict.fromkeys(["n", "false", "not significant"], "no"),
                 hint=f"It is significant if χ² is above {CRITICAL[self.freedom]}.",
             ),
         ]
@@ -148,7 +149,7 @@ class MergeCategories(Question):
             raise TypeError("Give counts for three categories or more.")
 
     @classmethod
-    def draw(cls, dice: Dice, table: Table | None = None, column: str = "plan") -> Self:
+    def draw(cls, dice: Dice, table: Table | None = None, column: str = "seat") -> Self:
         return cls(counts_table(dice, table, column))
 
     def prompt(self) -> list[str | Table]:

@@ -18,7 +18,7 @@ from lessonlib.exercises.questions.cases import (
     length,
     metric_mistakes,
 )
-from lessonlib.exercises.steps import AnyOf, Choice, Number, Numbers, Step
+from lessonlib.exercises.steps import AnyOf, Choice, Number, Numbers, Step, listed
 from lessonlib.exercises.table import Table
 from lessonlib.working import Worked, short
 
@@ -97,7 +97,8 @@ class Distance(Question):
                 uses=["differences"],
                 decimals=self.decimals,
                 hint=METRIC_HINTS["manhattan"],
-                mistakes=metric_mistakes("manhattan", lambda d: d),
+                mistakes=metric_mistakes("manhattan", lambda d: d)
+                | {known.SIGNS_ADDED: lambda _: AnyOf(sum(d) for d in signed if min(d) < 0)},
             ),
         ]
 
@@ -121,7 +122,7 @@ class MixedDistance(NewCase):
 
     def prompt(self) -> list[str | Table]:
         return [
-            f"Find the distance from {self.who} to {' and to '.join(self.rows)} by method 2: a "
+            f"Find the distance from {self.who} to {listed(self.rows)} by method 2: a "
             "nominal attribute adds 0 if the values match and 1 if not, and a numeric one adds "
             f"its absolute normalised difference. {SCALINGS['max']}",
             self.shown().select(self.table.attributes),

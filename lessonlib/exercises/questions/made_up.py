@@ -58,7 +58,9 @@ def customers(
 def _customer_column(dice: Dice, name: str, rows: int) -> list[Any]:
     """The rows' values and then the new case's, which may lie just outside their range."""
     if name in LEVELS:
-        return [dice.pick(LEVELS[name]) for _ in range(rows + 1)]
+        new, other = dice.sample(LEVELS[name], 2)  # two of each, so no vote is foregone
+        rest = [dice.pick(LEVELS[name]) for _ in range(rows - 4)]
+        return [*dice.shuffled([new, other, new, other, *rest][:rows]), new]
     highs, ranges, step = _known(SCALES, name)
     high = dice.pick(highs)
     low = high - dice.pick(ranges)

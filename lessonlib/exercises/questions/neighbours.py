@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice, permutations
 from typing import Any, Self
 
 from lessonlib.exercises import mistakes as known
@@ -17,7 +18,7 @@ from lessonlib.exercises.questions.cases import (
     length,
     metric_mistakes,
 )
-from lessonlib.exercises.steps import Choice, Choices, Number, Numbers, Step, Unsuitable
+from lessonlib.exercises.steps import AnyOf, Choice, Choices, Number, Numbers, Step, Unsuitable
 from lessonlib.exercises.table import Table
 from lessonlib.working import Worked, mean_of, short
 
@@ -69,7 +70,12 @@ class NearestNeighbours(NewCase):
             count=self.k,
             ordered=self.weighted,
             hint=f"Keep the {self.k} rows with the smallest distances.",
-            mistakes={known.FARTHEST: lambda *found: highest(self.by_row(found), self.k)},
+            mistakes={
+                known.FARTHEST: lambda *found: highest(self.by_row(found), self.k),
+                known.OUT_OF_ORDER: lambda *found: AnyOf(
+                    islice(permutations(self.nearest(*found)), 1, 24) if self.weighted else ()
+                ),
+            },
         )
         if self.table.target in self.table.levels:
             if self.weighted:

@@ -22,6 +22,14 @@ from lessonlib.exercises.table import Table
 from lessonlib.scaling import minus, origin_and_unit
 from lessonlib.working import Worked, short
 
+HOW = {
+    "maxima": "the largest value",
+    "minima": "the smallest value",
+    "ranges": "the largest value less the smallest",
+    "means": "the sum of the values over their number",
+    "deviations": "the root of the mean of (value − mean)²",
+}
+
 
 @dataclass
 class Normalise(NewCase):
@@ -43,12 +51,15 @@ class Normalise(NewCase):
         awkward = any(sum(drawn[name]) % 2 for name in drawn.attributes)
         if awkward and table is None and scaling == "zscore":
             raise Unsuitable("A mean should be whole, or end in a half.")
-        return cls(drawn, new, dice.pick(drawn.names), scaling)
+        row = dice.pick(drawn.names)
+        if all(drawn.row(row)[c] in (min(drawn[c]), max(drawn[c])) for c in drawn.attributes):
+            raise Unsuitable("A row at the end of every range needs no working.")
+        return cls(drawn, new, row, scaling)
 
     def prompt(self) -> list[str | Table]:
         return [
             f"{SCALINGS[self.scaling]} The last row is {self.who}, and is not a training row. "
-            f"Then find its Euclidean distance from {self.row}.",
+            f"Scale it and row {self.row}, then find the Euclidean distance between them.",
             self.shown().select(self.table.attributes),
         ]
 
@@ -91,11 +102,15 @@ class Normalise(NewCase):
                 lambda at=at: right[at],
                 labels=labels,
                 decimals=self.decimals,
-                hint=f"Look at the training rows only, and leave out {self.new_name}.",
+                hint=f"Take {HOW[name]}, from the training rows only.",
                 mistakes={m: lambda v=v[at]: v for m, v in wrong.items() if v[at] != right[at]},
             )
             for at, name, asks in parts
         ]
+
+        if self.scaling == "zscore":
+            variances = tuple(deviation**2 for deviation in right[1])
+            learning[1].mistakes = {**learning[1].mistakes, known.VARIANCE: lambda: variances}
 
         def placing(name: str, who: str, case: Mapping[str, float]) -> Step:
             def place(*learnt: Sequence[float]) -> tuple[Worked, ...]:
@@ -124,7 +139,8 @@ class Normalise(NewCase):
                     m: lambda *_, v=v: place(*v)
                     for m, v in wrong.items()
                     if place(*v) != place(*right)
-                },
+                }
+                | {known.SIGNS_DROPPED: lambda *learnt: _unsigned(place(*learnt))},
             )
 
         def gaps(a: Sequence[float], b: Sequence[float]) -> list[float]:
@@ -149,3 +165,7 @@ class Normalise(NewCase):
                 },
             ),
         ]
+
+
+def _unsigned(values: Sequence[float]) -> tuple[float, ...] | None:
+    return tuple(map(abs, values)) if min(values) < 0 else None

@@ -86,6 +86,7 @@ class WeakestLink(Question):
                 labels=["if pruned", "if kept"],
                 decimals=0,
                 hint="Pruned: the node's own minority. Kept: the minorities of its leaves, added.",
+                mistakes={known.OUT_OF_ORDER: lambda v=leaves: _errors_both_ways(v)[::-1]},
             )
             for name, leaves in inner.items()
         ]
@@ -107,6 +108,7 @@ class WeakestLink(Question):
             lambda *found: lowest(dict(zip(inner, found, strict=True)))[0],
             uses=[step.name for step in alphas],
             options=list(inner),
+            aliases={f"node {name}": name for name in inner},
             hint="The weakest link has the smallest α.",
             mistakes={
                 known.STRONGEST_LINK: lambda *found: highest(dict(zip(inner, found, strict=True)))[

@@ -11,6 +11,7 @@ from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.split_steps import branches
 from lessonlib.exercises.steps import Number, Step, Unsuitable
 from lessonlib.exercises.table import Table
+from lessonlib.impurity import weighted_mean
 from lessonlib.splits import Threshold
 from lessonlib.working import Worked, mean_of, short
 
@@ -73,7 +74,7 @@ class RegressionSplit(Question):
                 f"the mean {self.table.target} {where}",
                 lambda values=values: mean_of(values),
                 decimals=2,
-                hint=f"Add those rows' {self.table.target}, and divide by their number.",
+                hint=f"Add up {self.table.target} over those rows, and divide by their number.",
                 mistakes={known.STRICT_THRESHOLD: lambda v=strict[word][1]: mean_of(v)}
                 if strict[word][1] not in (values, [])
                 else {},
@@ -95,6 +96,7 @@ class RegressionSplit(Question):
             )
             for word, (where, values) in groups.items()
         ]
+        sizes = [len(groups[word][1]) for word in ("above", "below")]
         reduction = Number(
             "reduction",
             "the squared error that the split removes",
@@ -102,5 +104,9 @@ class RegressionSplit(Question):
             uses=["sse_all", "sse_above", "sse_below"],
             decimals=1,
             hint="Subtract both branches' squared errors from that of all the rows.",
+            mistakes={
+                known.ERROR_LEFT: lambda whole, a, b: a + b,
+                known.SUMS_WEIGHTED: lambda whole, a, b: whole - weighted_mean(sizes, (a, b)),
+            },
         )
         return [*means, *errors, reduction]

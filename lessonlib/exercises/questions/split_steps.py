@@ -105,7 +105,7 @@ def score_steps(counts: Sequence[Step], criterion: str, rows: int, prefix: str =
     if criterion not in CRITERIA:
         raise KeyError(f"There is no criterion {criterion!r}. Choose from {', '.join(CRITERIA)}.")
     impurities = [_impurity_step(step, criterion, rows) for step in counts]
-    weighted = _weighted_step(f"{prefix}weighted", counts, impurities, criterion)
+    weighted = _weighted_step(f"{prefix}weighted", counts, impurities, criterion, rows)
     if criterion == "gini":
         return [*impurities, weighted]
     gain = Number(
@@ -157,14 +157,21 @@ def _impurity_step(counts: Step, criterion: str, rows: int) -> Step:
 
 
 def _weighted_step(
-    name: str, counts: Sequence[Step], impurities: Sequence[Step], criterion: str
+    name: str, counts: Sequence[Step], impurities: Sequence[Step], criterion: str, rows: int
 ) -> Step:
     ways = len(counts)
 
     def weighted(*used: Any) -> Worked:
         return weighted_mean([sum(branch) for branch in used[:ways]], used[ways:])
 
-    mistakes = {known.PLAIN_AVERAGE: lambda *used: sum(used[ways:]) / ways}
+    def over_the_whole_table(*used: Any) -> float | None:
+        here = sum(map(sum, used[:ways]))
+        return weighted(*used) * here / rows if counts[0].uses else None
+
+    mistakes: dict[known.Mistake, Callable[..., Any]] = {
+        known.PLAIN_AVERAGE: lambda *used: sum(used[ways:]) / ways,
+        known.WHOLE_TABLE: over_the_whole_table,
+    }
     if criterion == "gini":
         mistakes[known.GINI_GAIN] = lambda *used: gini(class_totals(used[:ways])) - weighted(*used)
     return Number(
@@ -186,7 +193,8 @@ def _ratio_steps(prefix: str, counts: Sequence[Step]) -> list[Step]:
             uses=[step.name for step in counts],
             hint="Take the entropy of the branch sizes, ignoring the classes.",
             mistakes=entropy_mistakes(lambda *split: [sum(branch) for branch in split])
-            | {known.RATIO_OVER_PARENT: lambda *split: entropy(class_totals(split))},
+            | {known.RATIO_OVER_PARENT: lambda *split: entropy(class_totals(split))}
+            | {known.EQUAL_BRANCHES: lambda *split: log2(len(split))},
         ),
         Number(
             f"{prefix}ratio",

@@ -146,7 +146,7 @@ def test_merge(variants):
             out: stats.chi2_contingency(counts.drop(out), correction=False).pvalue
             for out in counts.index
         }
-        merged = [f"plan = {name}" for name in key_of(question)["merge"]]
+        merged = [f"seat = {name}" for name in key_of(question)["merge"]]
         assert merged == list(counts.index.drop(max(p, key=p.get)))
 
 
