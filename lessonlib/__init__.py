@@ -3,8 +3,7 @@
 Each name is imported on first use, so `gini` does not wait for scikit-learn to load.
 """
 
-from importlib import import_module
-from typing import Any
+from lessonlib.lazy import lazy_names
 
 _MODULES = {
     "impurity": (
@@ -18,15 +17,4 @@ _MODULES = {
     "trees": "ID3 C45 C50 CART CARTRegressor CHAID",
     "datasets": "load_table",
 }
-_HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
-__all__ = list(_HOME)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOME:
-        raise AttributeError(f"module 'lessonlib' has no attribute {name!r}")
-    return getattr(import_module(f"lessonlib.{_HOME[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__, __getattr__, __dir__ = lazy_names(__name__, _MODULES)

@@ -1,7 +1,6 @@
 """Figures, tables and explorers. Each name is imported on first use."""
 
-from importlib import import_module
-from typing import Any
+from lessonlib.lazy import lazy_names
 
 _MODULES = {
     "explorer": "Explorer",
@@ -9,34 +8,23 @@ _MODULES = {
     "style": "Picture",
     "tree": "draw_tree",
     # The explorers, in the order of the lessons.
-    "distances": "DistanceExplorer",
-    "neighbours": "NeighbourExplorer",
-    "scalings": "UnitExplorer ScalingExplorer FlipExplorer",
-    "nominal": "CodingExplorer MethodTwoExplorer",
-    "noise": "NoiseExplorer",
-    "knn_regression": "KNNRegressionExplorer",
-    "query_cost": "QueryCostExplorer",
-    "following": "FollowRow GrowthSteps",
-    "impurity": "ImpurityExplorer",
-    "threshold": "ThresholdExplorer",
-    "growing": "GrowTree",
-    "audit": "GainAudit",
-    "quinlan": "IdColumn MissingValues",
-    "boosting": "Boosting",
-    "regression_tree": "RegressionTree",
-    "chaid": "ChiSquareExplorer MergeSteps",
-    "pruning": "Overfitting StopOrPrune PruningPath",
-    "contest": "Boundaries UselessColumns",
+    "knn_explorers.distances": "DistanceExplorer",
+    "knn_explorers.neighbours": "NeighbourExplorer",
+    "knn_explorers.scalings": "UnitExplorer ScalingExplorer FlipExplorer",
+    "knn_explorers.nominal": "CodingExplorer MethodTwoExplorer",
+    "knn_explorers.noise": "NoiseExplorer",
+    "knn_explorers.knn_regression": "KNNRegressionExplorer",
+    "knn_explorers.query_cost": "QueryCostExplorer",
+    "tree_explorers.following": "FollowRow GrowthSteps",
+    "tree_explorers.impurity": "ImpurityExplorer",
+    "tree_explorers.threshold": "ThresholdExplorer",
+    "tree_explorers.growing": "GrowTree",
+    "tree_explorers.audit": "GainAudit",
+    "tree_explorers.quinlan": "IdColumn MissingValues",
+    "tree_explorers.boosting": "Boosting",
+    "tree_explorers.regression_tree": "RegressionTree",
+    "tree_explorers.chaid": "ChiSquareExplorer MergeSteps",
+    "tree_explorers.pruning": "Overfitting StopOrPrune PruningPath",
+    "tree_explorers.contest": "Boundaries UselessColumns",
 }
-_HOME = {name: module for module, names in _MODULES.items() for name in names.split()}
-__all__ = list(_HOME)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOME:
-        raise AttributeError(f"module 'lessonlib.views' has no attribute {name!r}")
-    return getattr(import_module(f"lessonlib.views.{_HOME[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__, __getattr__, __dir__ = lazy_names(__name__, _MODULES)

@@ -11,8 +11,8 @@ from sklearn.model_selection import StratifiedKFold, cross_validate
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from lessonlib import views
-from lessonlib.views import knn_regression, neighbours, noise
-from lessonlib.views.customers import CODES, VALUES
+from lessonlib.views.knn_explorers import knn_regression, neighbours, noise
+from lessonlib.views.knn_explorers.customers import CODES, VALUES
 from tests.views.driving import press
 
 

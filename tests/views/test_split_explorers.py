@@ -4,7 +4,7 @@ import pytest
 
 from lessonlib import CART, ID3, datasets
 from lessonlib.views import GainAudit, GrowTree, ImpurityExplorer, ThresholdExplorer
-from lessonlib.views.criteria import TESTS
+from lessonlib.views.tree_explorers.criteria import TESTS
 from tests.views.driving import drive, press
 
 

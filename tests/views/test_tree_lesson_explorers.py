@@ -12,8 +12,8 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from lessonlib import C50, datasets, views
-from lessonlib.views import boosting, contest, pruning, square
-from lessonlib.views.boxes import boxes
+from lessonlib.views.tree_explorers import boosting, contest, pruning, square
+from lessonlib.views.tree_explorers.boxes import boxes
 from tests.views.driving import press
 
 

@@ -7,14 +7,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from lessonlib.trees import CART
-from lessonlib.views.boxes import boxes, outline, shade_leaves
 from lessonlib.views.controls import choice, slider, steps
 from lessonlib.views.drawing import class_legend
 from lessonlib.views.explorer import Explorer
-from lessonlib.views.square import CLASSES, corner, made_up, set_square
 from lessonlib.views.style import GREY, colour
-from lessonlib.views.trails import Trail, set_accuracy
 from lessonlib.views.tree import draw_tree
+from lessonlib.views.tree_explorers.boxes import boxes, outline, shade_leaves
+from lessonlib.views.tree_explorers.square import CLASSES, corner, made_up, set_square
+from lessonlib.views.tree_explorers.trails import Trail, set_accuracy
 
 ROWS, DEEPEST = 160, 14
 NOISES = {"0%": 0.0, "15%": 0.15, "30%": 0.3}

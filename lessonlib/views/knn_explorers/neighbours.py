@@ -7,11 +7,12 @@ from matplotlib.axes import Axes
 
 from lessonlib.distance import euclidean
 from lessonlib.knn import KNNClassifier
-from lessonlib.views import customers, panels
+from lessonlib.views import panels
 from lessonlib.views.controls import switch
-from lessonlib.views.customers import CLASSES, CODES, NAMES, VALUES
 from lessonlib.views.drawing import class_legend, regions, rings, scatter_classes
 from lessonlib.views.explorer import Explorer
+from lessonlib.views.knn_explorers import customers
+from lessonlib.views.knn_explorers.customers import CLASSES, CODES, NAMES, VALUES
 from lessonlib.views.labels import label
 
 INCOMES, AGES = (0, 230), (0, 95)

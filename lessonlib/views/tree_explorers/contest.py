@@ -6,13 +6,13 @@ from matplotlib.axes import Axes
 from lessonlib.knn import KNNClassifier
 from lessonlib.trees import CART
 from lessonlib.views import panels
-from lessonlib.views.boxes import shade_leaves
 from lessonlib.views.controls import choice, slider, steps
 from lessonlib.views.drawing import class_legend, grid, regions
 from lessonlib.views.explorer import Explorer
-from lessonlib.views.square import CLASSES, Rule, corner, disc, made_up, set_square
 from lessonlib.views.style import colour
-from lessonlib.views.trails import Trail, set_accuracy
+from lessonlib.views.tree_explorers.boxes import shade_leaves
+from lessonlib.views.tree_explorers.square import CLASSES, Rule, corner, disc, made_up, set_square
+from lessonlib.views.tree_explorers.trails import Trail, set_accuracy
 
 K, ROWS = 5, 150
 SHAPES: dict[str, Rule] = {"line": lambda x, y: y > 0, "corner": corner, "disc": disc}

@@ -4,11 +4,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lessonlib.views.controls import slider
-from lessonlib.views.criteria import CLASSES, CRITERIA, criterion_called
 from lessonlib.views.drawing import class_legend, cursor, scatter_classes
 from lessonlib.views.explorer import Explorer
 from lessonlib.views.labels import label
 from lessonlib.views.style import GREY, INK
+from lessonlib.views.tree_explorers.criteria import CLASSES, CRITERIA, criterion_called
 
 
 class ImpurityExplorer(Explorer):

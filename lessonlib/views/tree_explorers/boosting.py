@@ -5,12 +5,12 @@ from matplotlib.axes import Axes
 
 from lessonlib.trees import C50
 from lessonlib.trees.c50_parts.boosting import TreeVoter, reweight
-from lessonlib.views.boxes import shade_leaves
 from lessonlib.views.controls import slider
 from lessonlib.views.drawing import class_legend, line, regions, rings
 from lessonlib.views.explorer import Explorer
-from lessonlib.views.square import CLASSES, EDGE, diagonal, made_up, set_square
 from lessonlib.views.style import GREY, colour, marker
+from lessonlib.views.tree_explorers.boxes import shade_leaves
+from lessonlib.views.tree_explorers.square import CLASSES, EDGE, diagonal, made_up, set_square
 
 TRIALS, ROWS = 10, 120
 

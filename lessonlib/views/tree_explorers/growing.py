@@ -10,7 +10,9 @@ from matplotlib.axes import Axes
 from lessonlib.splits import Threshold
 from lessonlib.views import panels
 from lessonlib.views.controls import choice, switch
-from lessonlib.views.criteria import (
+from lessonlib.views.explorer import Explorer
+from lessonlib.views.tree import draw_tree
+from lessonlib.views.tree_explorers.criteria import (
     CLASSES,
     EVERY_ROW,
     TESTS,
@@ -19,8 +21,6 @@ from lessonlib.views.criteria import (
     criterion_called,
     split_counts,
 )
-from lessonlib.views.explorer import Explorer
-from lessonlib.views.tree import draw_tree
 
 
 class _Split(NamedTuple):

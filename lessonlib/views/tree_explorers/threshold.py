@@ -7,11 +7,18 @@ from lessonlib import impurity
 from lessonlib.splits import Threshold
 from lessonlib.views import panels
 from lessonlib.views.controls import choice, slider
-from lessonlib.views.criteria import CLASSES, CODES, TESTS, VALUES, criterion_called, split_counts
 from lessonlib.views.drawing import class_legend, cursor, scatter_classes
 from lessonlib.views.explorer import Explorer
 from lessonlib.views.labels import label
 from lessonlib.views.style import FAINT, INK
+from lessonlib.views.tree_explorers.criteria import (
+    CLASSES,
+    CODES,
+    TESTS,
+    VALUES,
+    criterion_called,
+    split_counts,
+)
 from lessonlib.working import short
 
 STEP = 0.1

@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from lessonlib import datasets
 from lessonlib.trees import CART, ID3, Node
 from lessonlib.views import panels
-from lessonlib.views.boxes import boxes, outline, shade_leaves
 from lessonlib.views.controls import slider
 from lessonlib.views.drawing import class_legend, points, scatter_classes
 from lessonlib.views.explorer import Explorer
 from lessonlib.views.style import INK
 from lessonlib.views.tree import draw_tree
+from lessonlib.views.tree_explorers.boxes import boxes, outline, shade_leaves
 
 ALGORITHM = [
     "1. All one class? Make a leaf.",

@@ -11,8 +11,8 @@ from lessonlib.views import panels
 from lessonlib.views.controls import choice, steps
 from lessonlib.views.explorer import Explorer
 from lessonlib.views.style import colour
-from lessonlib.views.trails import Trail, trail_legend
 from lessonlib.views.tree import draw_tree
+from lessonlib.views.tree_explorers.trails import Trail, trail_legend
 
 SCORES = {"Information gain (bits)": information_gain, "Gain ratio": gain_ratio}
 TAG, ISLAND = Trail("random tag", colour(1), "o"), Trail("island", colour(0), "", "-.")

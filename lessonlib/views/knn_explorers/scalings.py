@@ -6,11 +6,21 @@ from matplotlib.axes import Axes
 from lessonlib.knn import KNNClassifier
 from lessonlib.knn_parts.neighbour_table import NeighbourTable
 from lessonlib.scaling import scale
-from lessonlib.views import customers, panels
+from lessonlib.views import panels
 from lessonlib.views.controls import choice, steps
-from lessonlib.views.customers import CLASSES, CODES, DAVID, NAMES, NUMERIC, SCALINGS, TABLE, VALUES
 from lessonlib.views.drawing import class_legend, line, scatter_classes
 from lessonlib.views.explorer import Explorer
+from lessonlib.views.knn_explorers import customers
+from lessonlib.views.knn_explorers.customers import (
+    CLASSES,
+    CODES,
+    DAVID,
+    NAMES,
+    NUMERIC,
+    SCALINGS,
+    TABLE,
+    VALUES,
+)
 from lessonlib.views.labels import label
 from lessonlib.views.style import FAINT, GREY, colour, marker, tint
 

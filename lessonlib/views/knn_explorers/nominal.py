@@ -9,11 +9,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from lessonlib.knn import KNNClassifier
-from lessonlib.views import customers
 from lessonlib.views.controls import choice, slider, switch
-from lessonlib.views.customers import CLASSES, DAVID, TABLE
 from lessonlib.views.drawing import class_legend, rings, scatter_classes
 from lessonlib.views.explorer import Explorer
+from lessonlib.views.knn_explorers import customers
+from lessonlib.views.knn_explorers.customers import CLASSES, DAVID, TABLE
 from lessonlib.views.labels import label
 from lessonlib.views.style import FAINT
 

@@ -5,11 +5,11 @@ from matplotlib.axes import Axes
 from lessonlib import impurity
 from lessonlib.views import panels
 from lessonlib.views.controls import steps
-from lessonlib.views.criteria import EVERY_ROW, TESTS, class_counts, split_counts
 from lessonlib.views.drawing import line
 from lessonlib.views.explorer import Explorer
 from lessonlib.views.labels import label
 from lessonlib.views.style import FAINT, GREY, colour
+from lessonlib.views.tree_explorers.criteria import EVERY_ROW, TESTS, class_counts, split_counts
 from lessonlib.working import Worked, short
 
 ON_THE_SLIDE = 0.39054

@@ -1,0 +1,1 @@
+"""The explorers of the lessons on k-NN, and what they share."""

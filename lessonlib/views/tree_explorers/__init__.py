@@ -1,0 +1,1 @@
+"""The explorers of the lessons on trees, and what they share."""
