@@ -13,6 +13,8 @@ import numpy as np
 UNSEEN = -1.0
 """The code of a nominal value that training never met. A missing value is NaN."""
 
+_TIMES = {"date": "M", "datetime": "M", "datetime64": "M", "timedelta": "m", "timedelta64": "m"}
+
 
 @dataclass
 class Columns:
@@ -28,6 +30,7 @@ class Columns:
     names: list[str]
     categories: list[tuple[Any, ...] | None]  # None if numeric, else the values in declared order
     named: bool = False  # whether the names came with the table
+    dates: tuple[int, ...] = ()  # the places of the numeric columns that hold dates
 
     @classmethod
     def learn(cls, X: Any) -> Columns:
@@ -37,15 +40,19 @@ class Columns:
             names = [f"x{j}" for j in range(table.shape[1])]
             if table.dtype.kind in "fiu":
                 return cls(names, [None] * len(names))
-            return cls(names, list(map(_categories, names, table.T)))
-        names = _names(table)
+            cells = dict(enumerate(table.T))
+        else:
+            names = _names(table)
+            cells = {
+                j: dtype if hasattr(dtype, "categories") else table[label].array
+                for j, (label, dtype) in enumerate(table.dtypes.items())
+                if dtype.kind not in "fiu"
+            }
         categories = [
-            None
-            if dtype.kind in "fiu"
-            else _categories(name, dtype if hasattr(dtype, "categories") else table[label].array)
-            for name, label, dtype in zip(names, table.columns, table.dtypes, strict=True)
+            _categories(name, cells[j]) if j in cells else None for j, name in enumerate(names)
         ]
-        return cls(names, categories, named=True)
+        dates = tuple(j for j in cells if categories[j] is None and _kind(cells[j]) == "M")
+        return cls(names, categories, not isinstance(table, np.ndarray), dates)
 
     def encode(self, X: Any, reader: str = "the model") -> np.ndarray:
         """A float matrix, with nominal values as codes. It may be X itself: do not write to it."""
@@ -59,9 +66,9 @@ class Columns:
             matrix = np.empty(table.shape, order="F")
             cells = table.T if is_array else (column.array for _, column in table.items())
             for j, values in enumerate(cells):
-                known = self.categories[j]
+                name, known = self.names[j], self.categories[j]
                 matrix[:, j] = (
-                    _numbers(self.names[j], values) if known is None else _codes(values, known)
+                    _numbers(name, values) if known is None else _codes(name, values, known)
                 )
         if np.isinf(matrix).any():
             name = self.names[np.isinf(matrix).any(axis=0).argmax()]
@@ -124,7 +131,8 @@ def as_table(X: Any) -> Any:
     """X as a DataFrame or a two-dimensional array, with at least one row and one column."""
     if hasattr(type(X), "toarray"):
         raise TypeError("A sparse matrix is not supported. Convert it with X.toarray().")
-    if isinstance(X, list | tuple) and X and isinstance(X[0], Mapping):
+    named_rows = isinstance(X, list | tuple) and X and hasattr(X[0], "keys")
+    if named_rows or (isinstance(X, Mapping) and all(map(np.ndim, X.values()))):
         import pandas as pd
 
         X = pd.DataFrame(X)
@@ -158,7 +166,7 @@ def _categories(name: str, values: Any) -> tuple[Any, ...] | None:
 
     if hasattr(values, "categories"):
         return tuple(values.categories.tolist())
-    if values.dtype.kind in "mM":
+    if _kind(values) in "mM":
         return None
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported. Give column {name!r} real numbers.")
@@ -167,7 +175,7 @@ def _categories(name: str, values: Any) -> tuple[Any, ...] | None:
         if values.dtype.kind == "U" and all(map(_reads_as_number, distinct)):
             return None  # np.array([[35, "Yes"]]) turns its numbers into text
         numbers = [value for value in distinct if _is_number(value)]
-        if len(numbers) == len(distinct):
+        if numbers and len(numbers) == len(distinct):
             return None
         if numbers:
             other = next(value for value in distinct if not _is_number(value))
@@ -181,6 +189,15 @@ def _categories(name: str, values: Any) -> tuple[Any, ...] | None:
             f"In column {name!r}, each argument must be a string, a boolean or a number,"
             " and all of one kind."
         ) from None
+
+
+def _kind(values: Any) -> str:
+    """NumPy's letter for a column's type: "M" for dates and "m" for durations, even as objects."""
+    import pandas as pd
+
+    if values.dtype.kind != "O":
+        return values.dtype.kind
+    return _TIMES.get(pd.api.types.infer_dtype(np.asarray(values)), "O")
 
 
 def _is_number(value: Any) -> bool:
@@ -204,15 +221,13 @@ def _numbers(name: str, values: Any) -> np.ndarray:
     """A numeric column as floats. Dates and durations are counted in seconds."""
     import pandas as pd
 
-    if values.dtype.kind == "O" and pd.api.types.infer_dtype(values) in ("datetime", "timedelta"):
-        values = pd.array(list(values))
-    if values.dtype.kind in "fiu":
+    kind = _kind(values)
+    if kind in "fiu":
         return values if isinstance(values, np.ndarray) else _floats(values)
-    if values.dtype.kind in "mM":
-        times = pd.Series(values)
-        if values.dtype.kind == "M":
-            times = pd.to_datetime(times, utc=True) - pd.Timestamp(0, tz="UTC")
-        return _floats(times.dt.total_seconds())
+    if kind == "M":
+        values = pd.to_datetime(pd.Series(values), utc=True) - pd.Timestamp(0, tz="UTC")
+    if kind in "mM":
+        return _floats(pd.to_timedelta(pd.Series(values)).dt.total_seconds())
     cells = np.where(pd.isna(values), np.nan, np.asarray(values, dtype=object))
     try:
         return cells.astype(float)
@@ -223,7 +238,7 @@ def _numbers(name: str, values: Any) -> np.ndarray:
         ) from None
 
 
-def _codes(values: Any, categories: tuple[Any, ...]) -> np.ndarray:
+def _codes(name: str, values: Any, categories: tuple[Any, ...]) -> np.ndarray:
     import pandas as pd
 
     if hasattr(values, "categories"):
@@ -231,7 +246,16 @@ def _codes(values: Any, categories: tuple[Any, ...]) -> np.ndarray:
     else:
         codes, distinct = pd.factorize(values)
     code_of = {value: code for code, value in enumerate(categories)}
-    ours = [code_of.get(value, UNSEEN) for value in distinct.tolist()]
+    distinct = distinct.tolist()
+    ours = [code_of.get(value, UNSEEN) for value in distinct]
+    if UNSEEN in ours:  # 1 for "1", or "True" for True, is a slip and not a new category
+        is_text = {isinstance(value, str) for value in categories}
+        for value in distinct if categories else ():
+            if isinstance(value, str) not in is_text:
+                raise ValueError(
+                    f"Column {name!r} held values such as {categories[0]!r:.40} in fit, but now"
+                    f" holds {value!r:.40}. Give it the same type as before."
+                )
     return np.array([*ours, np.nan])[codes]  # pandas codes a missing value as -1: the last entry
 
 

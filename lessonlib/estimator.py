@@ -22,6 +22,7 @@ class Estimator(BaseEstimator):
         table = as_table(X)
         columns = Columns.learn(table)
         matrix = columns.encode(table)
+        y = one_column(y)
         target = self._learn_target(target_vector(y, len(matrix)), getattr(y, "dtype", None))
         self.columns_ = columns
         self.n_features_in_ = len(columns.names)
@@ -63,12 +64,13 @@ class Classifier(ClassifierMixin, Estimator):
     """
 
     def _learn_target(self, y: np.ndarray, dtype: Any) -> np.ndarray:
-        if y.dtype.kind == "f" and not hasattr(dtype, "categories") and (y % 1).any():
+        labels, codes = sorted_labels(y)
+        if labels.dtype.kind == "f" and not hasattr(dtype, "categories") and (labels % 1).any():
             raise ValueError(
-                f"Unknown label type: y holds continuous values such as {y[y % 1 != 0][0]:g}."
-                " Use a regressor to predict a number."
+                "Unknown label type: y holds continuous values such as"
+                f" {labels[labels % 1 != 0][0]:g}. Use a regressor to predict a number."
             )
-        self.classes_, codes = _sorted_labels(y)
+        self.classes_ = labels
         self.class_order_ = self.classes_
         self._class_codes = np.arange(len(self.classes_))
         if hasattr(dtype, "categories"):
@@ -76,6 +78,17 @@ class Classifier(ClassifierMixin, Estimator):
             declared = {label: code for code, label in enumerate(self.class_order_.tolist())}
             self._class_codes = np.array([declared[label] for label in self.classes_.tolist()])
         return self._class_codes[codes]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows predicted rightly, for any labels that `fit` takes."""
+        predicted = self.predict(X)
+        truth = target_vector(one_column(y), len(predicted))
+        if isinstance(truth[0], str) != isinstance(predicted[0], str):
+            raise ValueError(
+                f"y holds labels such as {truth[0]}, but the classes are {self.classes_!s:.100}."
+                " Give it the same type as in fit."
+            )
+        return float(np.average(predicted == truth, weights=sample_weight))
 
     def _probabilities(self, votes: np.ndarray) -> np.ndarray:
         """Votes with a column for each of `class_order_`, as shares for each of `classes_`."""
@@ -85,6 +98,8 @@ class Classifier(ClassifierMixin, Estimator):
 
 class Regressor(RegressorMixin, Estimator):
     def _learn_target(self, y: np.ndarray, dtype: Any) -> np.ndarray:
+        if y.dtype.kind in "mM":
+            raise ValueError("y holds dates or durations. Give it as numbers, such as days.")
         try:
             return _known(y.astype(float))
         except (TypeError, ValueError) as error:
@@ -100,10 +115,17 @@ def require(name: str, value: Any, kind: type, least: float) -> None:
         raise ValueError(f"{name} must be {wanted}, {least} or more, not {value!r}.")
 
 
+def one_column(y: Any) -> Any:
+    """A one-column DataFrame as a Series, which keeps any declared order."""
+    return y.iloc[:, 0] if hasattr(y, "columns") and y.shape[1] == 1 else y
+
+
 def target_vector(y: Any, rows: int) -> np.ndarray:
     """y as an array, with one known value for each row."""
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None. Call fit(X, y).")
+    if isinstance(y, str):
+        raise ValueError(f"Give y as the column itself, such as table[{y!r:.40}], not as its name.")
     values = np.asarray(y)
     if values.dtype.kind == "U" and isinstance(y, list | tuple):
         _known(np.asarray(y, dtype=object))  # among text, NumPy has turned NaN into "nan"
@@ -122,7 +144,7 @@ def target_vector(y: Any, rows: int) -> np.ndarray:
 
 def _known(y: np.ndarray) -> np.ndarray:
     """y, provided that none of it is missing or infinite."""
-    if y.dtype.kind == "O":
+    if y.dtype.kind in "OmM":
         import pandas as pd
 
         unknown = pd.isna(y)
@@ -138,7 +160,7 @@ def _known(y: np.ndarray) -> np.ndarray:
     return y
 
 
-def _sorted_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def sorted_labels(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct labels in order, and each row's place among them."""
     if y.dtype.kind != "O":
         labels = np.unique(y)

@@ -8,7 +8,6 @@ A model is fitted afresh inside each fold, so no held-out row influences its sca
 the same way, and balances the classes if each has a row for every fold.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any
@@ -19,8 +18,8 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import KFold, StratifiedKFold, check_cv
 
 from lessonlib.columns import as_table
-from lessonlib.estimator import target_vector
-from lessonlib.knn import KNN, check_k
+from lessonlib.estimator import one_column, require, sorted_labels, target_vector
+from lessonlib.knn import KNN
 
 MOST_ALPHAS = 40
 
@@ -46,7 +45,7 @@ def k_curve(
     """
     values = _values(model, "k", ks)
     for k in values:
-        check_k(k)
+        require("k", k, Integral, 1)
     copy = clone(model).set_params(k=max(values))
 
     def fit(X: Any, y: Any) -> Predictor:
@@ -61,6 +60,8 @@ def depth_curve(
 ) -> pd.DataFrame:
     """Scores for each `max_depth`, where None is no limit."""
     values = _values(tree, "max_depth", depths)
+    for depth in values:
+        require("max_depth", 0 if depth is None else depth, Integral, 0)
     deepest = None if None in values else max(values)
     return _tree_curve(tree, X, y, "max_depth", values, deepest, folds)
 
@@ -96,13 +97,14 @@ def _tree_curve(
 def _curve(
     model: Any, fit: Callable[[Any, Any], Predictor], X: Any, y: Any, folds: Any, training: bool
 ) -> pd.DataFrame:
-    X = as_table(X)
+    X, y = as_table(X), one_column(y)
     truth = target_vector(y, len(X))
     declared = hasattr(getattr(y, "dtype", None), "categories")  # that order breaks ties
     y = pd.Categorical(y) if declared else truth
     score = _accuracy if is_classifier(model) else _r_squared
     trained, validated = [], []
-    for train, test in _splitter(folds, truth, is_classifier(model)).split(X, truth):
+    strata = sorted_labels(truth)[1] if is_classifier(model) else truth
+    for train, test in _splitter(folds, strata, is_classifier(model)).split(X, strata):
         predict = fit(rows := X.take(train, axis=0), y[train])
         validated.append(score(np.asarray(predict(X.take(test, axis=0))), truth[test]))
         if training:
@@ -118,7 +120,7 @@ def _splitter(folds: Any, y: np.ndarray, classifying: bool) -> Any:
         return check_cv(folds, y, classifier=classifying)
     if not 2 <= int(folds) <= len(y):
         raise ValueError(f"Choose from 2 to {len(y)} folds (the number of rows), not {folds}.")
-    balanced = classifying and min(Counter(y.tolist()).values()) >= int(folds)
+    balanced = classifying and np.bincount(y).min() >= int(folds)
     return (StratifiedKFold if balanced else KFold)(folds, shuffle=True, random_state=0)
 
 
@@ -136,6 +138,8 @@ def _r_squared(predictions: np.ndarray, truth: np.ndarray) -> np.ndarray:
 
 
 def _values(model: Any, setting: str, values: Any) -> list[Any]:
+    if isinstance(model, type):
+        raise ValueError(f"Give a model, not its class: {model.__name__}(), with the brackets.")
     if setting not in model.get_params():
         raise ValueError(f"{type(model).__name__} has no {setting}. Choose a model that has.")
     if not isinstance(values, Iterable) or not (listed := list(values)):

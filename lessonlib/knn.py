@@ -160,7 +160,7 @@ class KNNRegressor(Regressor, KNN):
         return weighted_sum / total_say
 
 
-def check_k(k: Any, rows: float = np.inf) -> None:
+def check_k(k: Any, rows: int) -> None:
     require("k", k, Integral, 1)
     if k > rows:
         raise ValueError(

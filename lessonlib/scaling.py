@@ -93,7 +93,8 @@ def learn_scaling(
     if method == "zscore":
         known = np.maximum((matrix == matrix).sum(axis=0), 1)
         mean = low + np.nansum(matrix - low, axis=0) / known
-        deviation = np.sqrt(np.nansum((matrix - mean) ** 2, axis=0) / known)
+        size = np.ldexp(0.5, np.frexp(high - low)[1])  # a power of 2 that keeps squares in range
+        deviation = size * np.sqrt(np.nansum(((matrix - mean) / size) ** 2, axis=0) / known)
     origin, unit = origin_and_unit(method, low, high, mean, deviation)
     return origin + np.zeros(len(low)), unit + np.zeros(len(low))
 

@@ -32,7 +32,7 @@ class Search:
         """The same as `space.nearest(queries, k)`, by whichever way is quickest."""
         space = self.space
         rows, columns = space.rows.shape
-        if (np.abs(np.vstack([queries, space.low, space.high])) > LARGEST * space.unit).any():
+        if (np.abs(np.vstack([queries, space.low, space.high])) / LARGEST > space.unit).any():
             raise ValueError(f"A scaled value is above {LARGEST:g}. Use a larger unit for it.")
         if len(queries) * rows * (columns + 8) < 20_000 or 4 * k > rows:
             parts = _batches(len(queries), CELLS // space.rows.size)

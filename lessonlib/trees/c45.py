@@ -5,6 +5,8 @@ Stopping: when no test gains anything and has two branches of `min_samples_leaf`
 Pruning: by pessimistic estimates of the errors, with subtree raising.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from lessonlib.trees.c45_parts import pessimistic
@@ -16,6 +18,7 @@ from lessonlib.trees.grower_parts.settings import Limits, require_probability, r
 from lessonlib.trees.grower_parts.tree import Tree
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class C45(TreeClassifier):
     """A tree grown by gain ratio. A row with a missing value goes down every branch, in fractions.
 
@@ -28,24 +31,10 @@ class C45(TreeClassifier):
     x0 > 3 → high (3 rows)
     """
 
-    def __init__(
-        self,
-        *,
-        prune: bool = True,
-        confidence: float = 0.25,
-        subtree_raising: bool = True,
-        max_depth: int | None = None,
-        min_samples_split: int = 2,
-        min_samples_leaf: int = 2,
-        min_improvement: float = 0.0,
-    ) -> None:
-        self.prune = prune
-        self.confidence = confidence
-        self.subtree_raising = subtree_raising
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.min_improvement = min_improvement
+    prune: bool = True
+    confidence: float = 0.25
+    subtree_raising: bool = True
+    min_samples_leaf: int = 2
 
     def _grow(self, data: Data, limits: Limits) -> Tree:
         require_switches(prune=self.prune, subtree_raising=self.subtree_raising)

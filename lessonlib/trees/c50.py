@@ -9,7 +9,7 @@ filter on gain, charge for a numeric cut and subtree raising, all of which C5.0 
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -33,6 +33,7 @@ from lessonlib.trees.grower_parts.splits import Attribute
 from lessonlib.trees.grower_parts.tree import Tree
 
 
+@dataclass(repr=False, eq=False)
 class C50(Committee):
     """A tree, or with `trials` of 3 or more a boosted committee of them.
 
@@ -46,32 +47,15 @@ class C50(Committee):
     x0 = green → pass (4 rows)
     """
 
-    def __init__(
-        self,
-        trials: int = 1,
-        *,
-        subsets: bool = True,
-        winnow: bool = False,
-        rule_set: bool = False,
-        costs: Mapping[tuple[Any, Any], float] | None = None,
-        confidence: float = 0.25,
-        global_pruning: bool = True,
-        max_depth: int | None = None,
-        min_samples_split: int = 2,
-        min_samples_leaf: int = 2,
-        min_improvement: float = 0.0,
-    ) -> None:
-        self.trials = trials
-        self.subsets = subsets
-        self.winnow = winnow
-        self.rule_set = rule_set
-        self.costs = costs
-        self.confidence = confidence
-        self.global_pruning = global_pruning
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.min_improvement = min_improvement
+    trials: int = 1
+    _: KW_ONLY
+    subsets: bool = True
+    winnow: bool = False
+    rule_set: bool = False
+    costs: Mapping[tuple[Any, Any], float] | None = None
+    confidence: float = 0.25
+    global_pruning: bool = True
+    min_samples_leaf: int = 2
 
     def _grow(self, data: Data, limits: Limits) -> Tree:
         require("trials", self.trials, Integral, 1)

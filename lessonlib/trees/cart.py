@@ -6,7 +6,7 @@ Pruning: by cost-complexity, with an alpha that is given or found by cross-valid
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from itertools import islice
 from numbers import Integral, Real
@@ -16,16 +16,8 @@ import numpy as np
 from sklearn.base import clone
 
 from lessonlib.estimator import Regressor, require
-from lessonlib.trees.cart_parts.cost_complexity import (
-    SLACK,
-    Link,
-    Path,
-    cross_validate,
-    links,
-    path,
-    prune,
-    pruning_alphas,
-)
+from lessonlib.trees.cart_parts import cost_complexity
+from lessonlib.trees.cart_parts.cost_complexity import SLACK, Link, Path
 from lessonlib.trees.cart_parts.cuts import SortedColumns
 from lessonlib.trees.cart_parts.groupings import NominalColumns
 from lessonlib.trees.grower import Chooser, grow
@@ -88,12 +80,15 @@ class Splitter:
         return found
 
 
+@dataclass(repr=False, eq=False)
 class BaseCART(TreeEstimator):
     _criteria: ClassVar[dict[str, criteria.Impurity]]
-    criterion: str
-    thresholds: Mapping[Any, float] | None
-    ccp_alpha: float | str
-    cv: int
+
+    criterion: str = "gini"
+    _: KW_ONLY
+    thresholds: Mapping[Any, float] | None = None
+    ccp_alpha: float | str = 0.0
+    cv: int = 10
 
     def _grow(self, data: Data, limits: Limits) -> Tree:
         if not isinstance(self.criterion, str) or self.criterion not in self._criteria:
@@ -110,14 +105,14 @@ class BaseCART(TreeEstimator):
         else:
             require('ccp_alpha, unless it is "cv" or "cv-1se",', self.ccp_alpha, Real, 0)
             self._whole, self.ccp_alpha_ = splitter.grow(data), float(self.ccp_alpha)
-        return prune(self._whole, self.ccp_alpha_)
+        return cost_complexity.prune(self._whole, self.ccp_alpha_)
 
     def _cross_validated_alpha(self, data: Data, splitter: Splitter) -> float:
         """The alpha of the smallest tree with the least error, or within a standard error of it."""
-        steps = path(self._whole).ccp_alphas
+        steps = cost_complexity.path(self._whole).ccp_alphas
         if len(data.y) == 1:
             return 0.0
-        errors, spread = cross_validate(data, splitter.grow, steps, self.cv)
+        errors, spread = cost_complexity.cross_validate(data, splitter.grow, steps, self.cv)
         self.cv_errors_ = errors
         allowed = errors.min() * SLACK + (self.ccp_alpha == "cv-1se") * spread[errors.argmin()]
         return float(steps[errors <= allowed][-1])
@@ -132,7 +127,7 @@ class BaseCART(TreeEstimator):
     def pruning_path(self) -> Path:
         """The alphas, impurities and leaf counts, from the unpruned tree down to its root."""
         self._check_fitted()
-        return path(self._whole)
+        return cost_complexity.path(self._whole)
 
     def cost_complexity_pruning_path(self, X: Any, y: Any) -> Path:
         """The same for a new tree, under scikit-learn's name for it."""
@@ -140,7 +135,7 @@ class BaseCART(TreeEstimator):
 
     def weakest_links(self) -> list[Link]:
         """What each inner node of the tree, as now pruned, earns a leaf. The weakest is first."""
-        return links(self._tree)
+        return cost_complexity.links(self._tree)
 
     def nests(self, setting: str) -> bool:
         return setting == "ccp_alpha" or (setting == "max_depth" and self.ccp_alpha == 0)
@@ -150,12 +145,16 @@ class BaseCART(TreeEstimator):
             return super()._stages(setting, values)
         for alpha in values:
             require("ccp_alpha", alpha, Real, 0)
-        return self._whole, np.array(values, dtype=float) * SLACK, pruning_alphas(self._whole)
+        return (
+            self._whole,
+            np.array(values, dtype=float) * SLACK,
+            cost_complexity.pruning_alphas(self._whole),
+        )
 
     def _prune_to(self, setting: str, value: Any) -> None:
         if setting == "ccp_alpha":
             require("ccp_alpha", value, Real, 0)
-            self.tree_, self.ccp_alpha_ = prune(self._whole, value), float(value)
+            self.tree_, self.ccp_alpha_ = cost_complexity.prune(self._whole, value), float(value)
         else:
             super()._prune_to(setting, value)
             self._whole = self.tree_
@@ -178,28 +177,8 @@ class CART(TreeClassifier, BaseCART):
 
     _criteria = {"gini": criteria.gini, "entropy": criteria.entropy}
 
-    def __init__(
-        self,
-        criterion: str = "gini",
-        *,
-        thresholds: Mapping[Any, float] | None = None,
-        max_depth: int | None = None,
-        min_samples_split: int = 2,
-        min_samples_leaf: int = 1,
-        min_improvement: float = 0.0,
-        ccp_alpha: float | str = 0.0,
-        cv: int = 10,
-    ) -> None:
-        self.criterion = criterion
-        self.thresholds = thresholds
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.min_improvement = min_improvement
-        self.ccp_alpha = ccp_alpha
-        self.cv = cv
 
-
+@dataclass(repr=False, eq=False)
 class CARTRegressor(Regressor, BaseCART):
     """A binary tree whose leaves predict the mean of their rows. It has the settings of `CART`.
 
@@ -210,23 +189,4 @@ class CARTRegressor(Regressor, BaseCART):
 
     _criteria = {"squared_error": criteria.variance}
 
-    def __init__(
-        self,
-        criterion: str = "squared_error",
-        *,
-        thresholds: Mapping[Any, float] | None = None,
-        max_depth: int | None = None,
-        min_samples_split: int = 2,
-        min_samples_leaf: int = 1,
-        min_improvement: float = 0.0,
-        ccp_alpha: float | str = 0.0,
-        cv: int = 10,
-    ) -> None:
-        self.criterion = criterion
-        self.thresholds = thresholds
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.min_improvement = min_improvement
-        self.ccp_alpha = ccp_alpha
-        self.cv = cv
+    criterion: str = "squared_error"

@@ -5,6 +5,7 @@ Stopping: when no column is significant, allowing for all the ways it might have
 Pruning: none.
 """
 
+from dataclasses import dataclass
 from functools import partial
 from math import log10
 from numbers import Integral
@@ -23,6 +24,7 @@ from lessonlib.trees.grower_parts.splits import Split
 from lessonlib.trees.grower_parts.tree import Tree
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class CHAID(TreeClassifier):
     """A tree grown by chi-square tests. The first column wins a tie.
 
@@ -37,24 +39,9 @@ class CHAID(TreeClassifier):
     x0 = green → pass (4 rows)
     """
 
-    def __init__(
-        self,
-        *,
-        alpha_merge: float = 0.05,
-        alpha_split: float = 0.05,
-        bins: int = 10,
-        max_depth: int | None = None,
-        min_samples_split: int = 2,
-        min_samples_leaf: int = 1,
-        min_improvement: float = 0.0,
-    ) -> None:
-        self.alpha_merge = alpha_merge
-        self.alpha_split = alpha_split
-        self.bins = bins
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.min_improvement = min_improvement
+    alpha_merge: float = 0.05
+    alpha_split: float = 0.05
+    bins: int = 10
 
     def fit(self, X: Any, y: Any) -> Self:
         dtypes = X.dtypes if hasattr(X, "columns") else ()

@@ -6,6 +6,7 @@ Pruning: none.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -23,6 +24,7 @@ from lessonlib.trees.grower_parts.tree import Tree
 NO_GAIN = 1e-6
 
 
+@dataclass(repr=False, eq=False)
 class ID3(TreeClassifier):
     """A tree grown by information gain. The first column wins a tie.
 
@@ -34,20 +36,7 @@ class ID3(TreeClassifier):
     x0 = sun → play (2 rows)
     """
 
-    def __init__(
-        self,
-        thresholds: Mapping[Any, float] | None = None,
-        *,
-        max_depth: int | None = None,
-        min_samples_split: int = 2,
-        min_samples_leaf: int = 1,
-        min_improvement: float = 0.0,
-    ) -> None:
-        self.thresholds = thresholds
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.min_improvement = min_improvement
+    thresholds: Mapping[Any, float] | None = None
 
     def _grow(self, data: Data, limits: Limits) -> Tree:
         tests: dict[int, Split] = {

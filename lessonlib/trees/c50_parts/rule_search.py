@@ -9,9 +9,10 @@ import numpy as np
 
 from lessonlib.trees.c45_parts.gains import TOLERANCE, bits
 from lessonlib.trees.c45_parts.pessimistic import training_errors
-from lessonlib.trees.c50_parts.rule_sets import Clause, Condition, RuleSet, paths
+from lessonlib.trees.c50_parts.rule_sets import Clause, Condition, RuleSet
 from lessonlib.trees.grower_parts.criteria import entropy, first_best, shares
 from lessonlib.trees.grower_parts.data import Data
+from lessonlib.trees.grower_parts.explain import paths
 from lessonlib.trees.grower_parts.splits import Attribute
 from lessonlib.trees.grower_parts.tree import Tree
 
@@ -25,7 +26,14 @@ def laplace(correct: np.ndarray, covered: np.ndarray) -> np.ndarray:
 
 def rule_set(tree: Tree, data: Data, weights: np.ndarray) -> RuleSet:
     search = RuleSearch(data, weights)
-    shortened = (search.shorten(conditions, label) for conditions, label in paths(tree))
+    shortened = (
+        search.shorten(
+            [Condition(split, branch) for split, branch, _ in path],
+            int(first_best(tree.totals[node.index])),
+        )
+        for path, node in paths(tree.root)
+        if node.weight
+    )
     distinct = {(frozenset(clause.conditions), clause.label): clause for clause in shortened}
     candidates = sorted(distinct.values(), key=lambda clause: -clause.confidence)
     error_rate = laplace(training_errors(tree)[tree.leaves()].sum(), weights.sum())

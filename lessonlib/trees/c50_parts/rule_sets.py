@@ -1,14 +1,13 @@
 """C5.0's rule sets. Unlike a tree's leaves, the rules may overlap, or leave a row uncovered."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from lessonlib.trees.grower_parts.criteria import first_best
-from lessonlib.trees.grower_parts.explain import Rule, Rules, branches
-from lessonlib.trees.grower_parts.splits import Cut, Split
+from lessonlib.trees.grower_parts.explain import Rule, Rules
+from lessonlib.trees.grower_parts.splits import Split
 from lessonlib.trees.grower_parts.tree import Tree
 
 
@@ -32,16 +31,6 @@ class Clause(NamedTuple):
 
     def covers(self, X: np.ndarray) -> np.ndarray:
         return np.all([condition.holds(X) for condition in self.conditions], axis=0)
-
-
-def paths(tree: Tree) -> Iterator[tuple[list[Condition], int]]:
-    """The conditions that lead to each node below the root, and its commonest class."""
-    above: list[dict[object, Condition]] = [{}]
-    for split, branch, _, node in branches(tree.root):
-        kind = (split.column, branch) if isinstance(split, Cut) else node.index  # the tighter stays
-        above[node.depth :] = [above[node.depth - 1] | {kind: Condition(split, branch)}]
-        if node.weight:
-            yield list(above[-1].values()), int(first_best(tree.totals[node.index]))
 
 
 @dataclass

@@ -24,7 +24,10 @@ class Data:
     def of(cls, X: np.ndarray, y: np.ndarray, columns: Columns, classes: np.ndarray | None) -> Data:
         if classes is None and np.abs(y).max() > 1e140:
             raise ValueError("y holds numbers too large to square. Give it in a larger unit.")
-        attributes = list(map(Attribute, range(X.shape[1]), columns.names, columns.categories))
+        attributes = [
+            Attribute(j, name, columns.categories[j], j in columns.dates)
+            for j, name in enumerate(columns.names)
+        ]
         return cls(np.array(X, order="F"), y, attributes, classes)
 
     @property

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Self
 
@@ -26,13 +26,14 @@ from lessonlib.trees.grower_parts.settings import Limits
 from lessonlib.trees.grower_parts.tree import Tree
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class TreeEstimator(Estimator):
-    """A family stores the four limits in its `__init__`, and defines `_grow`."""
+    """A family adds its own settings to these four limits, and defines `_grow`."""
 
-    max_depth: int | None
-    min_samples_split: int
-    min_samples_leaf: int
-    min_improvement: float
+    max_depth: int | None = None
+    min_samples_split: int = 2
+    min_samples_leaf: int = 1
+    min_improvement: float = 0.0
 
     def _grow(self, data: Data, limits: Limits) -> Tree:
         """Grow the tree and, if the family does, prune it."""
@@ -147,6 +148,8 @@ class TreeEstimator(Estimator):
 
     def _stages(self, setting: str, values: Sequence[Any]) -> tuple[Tree, np.ndarray, np.ndarray]:
         """The tree to cut back, how strict each value is, and from what on each node is a leaf."""
+        if setting not in self.get_params():
+            raise ValueError(f"{type(self).__name__} has no setting {setting!r}. Try max_depth.")
         if not self.nests(setting):
             raise ValueError(f"This tree must be fitted again for each value of {setting}.")
         depths = np.array([Limits(depth).max_depth for depth in values], dtype=float)

@@ -34,6 +34,16 @@ def branches(root: Node) -> Iterator[tuple[Split, int, str, Node]]:
         waiting += below(branch[-1])
 
 
+def paths(root: Node) -> Iterator[tuple[Iterable[tuple[Split, int, str]], Node]]:
+    """Each node below the root, with the branches to it. Of two cuts, the tighter stays."""
+    above: list[dict[Any, tuple[Split, int, str]]] = [{}]  # those in force at each depth
+    for split, branch, label, node in branches(root):
+        is_bound = isinstance(split, Cut) and split.threshold < np.inf
+        kind = (split.column, branch) if is_bound else node.index
+        above[node.depth :] = [above[node.depth - 1] | {kind: (split, branch, label)}]
+        yield above[-1].values(), node
+
+
 def outline(root: Node) -> Iterator[str]:
     """A line for each branch, indented by its depth."""
     if root.is_leaf:
@@ -91,20 +101,16 @@ class Rules(list[Rule]):
 
 
 def rules_of(tree: Tree) -> Rules:
-    """A rule for each leaf that training rows reach, without the cuts that a later one tightens."""
+    """A rule for each leaf that training rows reach."""
 
     def rule(leaf: Node, conditions: Iterable[str]) -> Rule:
         share = None if (correct := leaf.n_correct) is None else correct / leaf.weight
         return Rule(tuple(conditions), leaf.prediction, leaf.weight, share)
 
     rules = Rules([rule(tree.root, [])] if tree.root.is_leaf else [])
-    above: list[dict[Any, str]] = [{}]  # the conditions in force at each depth of the path
-    for split, branch, label, node in branches(tree.root):
-        is_bound = isinstance(split, Cut) and split.threshold < np.inf
-        kind = (split.column, branch) if is_bound else node.index
-        above[node.depth :] = [above[node.depth - 1] | {kind: label}]
+    for conditions, node in paths(tree.root):
         if node.is_leaf and node.weight:
-            rules.append(rule(node, above[-1].values()))
+            rules.append(rule(node, (label for _, _, label in conditions)))
     return rules
 
 

@@ -22,11 +22,15 @@ class Attribute:
     index: int
     name: str
     categories: tuple[Any, ...] | None  # None if numeric
+    is_date: bool = False  # then its numbers are seconds since 1970
 
     def text(self, value: float) -> str:
         """An encoded value as the table had it."""
         if isnan(value):
             return "missing"
+        if self.is_date:
+            moment = np.datetime64(round(value * 1e6), "us")
+            return str(np.datetime_as_string(moment, unit="auto")).replace("T", " ")
         if self.categories is None:
             return number(value)
         return str(self.categories[int(value)]) if value >= 0 else "a value not seen in training"
@@ -79,7 +83,7 @@ class Cut(Split):
 
     @property
     def branch_labels(self) -> list[str]:
-        return self._with_missing(_ranges(self.column, [self.threshold]), self.missing)
+        return self._with_missing(_ranges(self.attribute, [self.threshold]), self.missing)
 
     def branch(self, values: np.ndarray) -> np.ndarray:
         return _unless_missing(values > self.threshold, values, self.missing)
@@ -94,7 +98,7 @@ class AtLeast(Split):
 
     @property
     def branch_labels(self) -> list[str]:
-        labels = [f"{self.column} {sign} {number(self.threshold)}" for sign in "≥<"]
+        labels = [f"{self.column} {sign} {self.attribute.text(self.threshold)}" for sign in "≥<"]
         return self._with_missing(labels, self.missing)
 
     def branch(self, values: np.ndarray) -> np.ndarray:
@@ -114,7 +118,7 @@ class Intervals(Split):
 
     @property
     def branch_labels(self) -> list[str]:
-        return self._with_missing(_ranges(self.column, list(self.edges)), self.missing)
+        return self._with_missing(_ranges(self.attribute, list(self.edges)), self.missing)
 
     def branch(self, values: np.ndarray) -> np.ndarray:
         return _unless_missing(np.searchsorted(self.edges, values), values, self.missing)
@@ -128,7 +132,7 @@ class Values(Split):
 
     @property
     def branch_labels(self) -> list[str]:
-        return [f"{self.column} = {number(value)}" for value in self.numbers]
+        return [f"{self.column} = {self.attribute.text(value)}" for value in self.numbers]
 
     @property
     def n_branches(self) -> int:
@@ -207,8 +211,8 @@ def number(value: float) -> str:
     return short(value) if 0.1 <= abs(value) < 1e16 else f"{value + 0.0:g}"
 
 
-def _ranges(column: str, edges: list[float]) -> list[str]:
-    texts = [number(edge) for edge in edges if edge < np.inf]
+def _ranges(attribute: Attribute, edges: list[float]) -> list[str]:
+    column, texts = attribute.name, [attribute.text(edge) for edge in edges if edge < np.inf]
     if not texts:
         return [f"{column} is known"]
     between = [f"{low} < {column} ≤ {high}" for low, high in pairwise(texts)]
