@@ -17,7 +17,7 @@ from lessonlib.exercises.cells import split_cell
 from lessonlib.exercises.scoring import question_for
 from lessonlib.exercises.solutions import answer_text, mistakes_in
 from lessonlib.grading.course import Course
-from lessonlib.grading.master import Master
+from lessonlib.grading.releasing.master import Master
 
 ROOT = Path(__file__).parents[1]
 NAME = "hw3-gini"

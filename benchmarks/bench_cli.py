@@ -9,7 +9,7 @@ from benchmarks.bench_autograde import NAME, plain_assert_master
 from benchmarks.bench_grade import downloaded_class, seconds_for
 from benchmarks.timing import Row, timed
 from lessonlib.grading.pipeline import grade
-from lessonlib.grading.report import report_html
+from lessonlib.grading.reporting.report import report_html
 
 
 def command(folder, *arguments):

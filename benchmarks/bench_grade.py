@@ -8,10 +8,10 @@ from time import perf_counter
 
 from benchmarks.bench_autograde import NAME, stock_seconds
 from benchmarks.timing import Row
-from lessonlib.grading import madeup
 from lessonlib.grading.course import Course
-from lessonlib.grading.master import Master
-from lessonlib.grading.release import release
+from lessonlib.grading.demo import madeup
+from lessonlib.grading.releasing.master import Master
+from lessonlib.grading.releasing.release import release
 from lessonlib.scaffold import create_course
 
 

@@ -84,7 +84,7 @@ def _assignment(_ctx: click.Context, _param: click.Parameter, name: str | None) 
 
 
 def _release(course: "Course", names: list[str]) -> None:
-    from lessonlib.grading.release import release
+    from lessonlib.grading.releasing.release import release
 
     with course.lock():
         for name in names:
@@ -156,7 +156,7 @@ def draft(name: str) -> None:
     Each question in the master's set-up cell gets its cells, and fresh sample answers. Save the
     master before you run this, and reload it afterwards.
     """
-    from lessonlib.grading.draft import draft
+    from lessonlib.grading.releasing.draft import draft
 
     added = draft(_course(), name)
     click.echo(f"Wrote source/{name}/{name}.ipynb. New questions: {', '.join(added) or 'none'}.")
@@ -195,8 +195,8 @@ def grade(name: str, download: Path | None, roster: Path | None, column: str | N
       report.html   what to teach again, and who needs a look
     """
     from lessonlib.grading import pipeline
-    from lessonlib.grading.outcomes import Status
-    from lessonlib.grading.summary import summary
+    from lessonlib.grading.marking.outcomes import Status
+    from lessonlib.grading.reporting.summary import summary
 
     graded = pipeline.grade(_course(), name, download, roster, column, progress_bar)
     click.echo(summary(graded))
@@ -226,7 +226,7 @@ def settle(
     needs marking  Mark the written answers in Formgrader.
     not on roster  Give `grade` a fresh --roster.
     """
-    from lessonlib.grading.settle import settle
+    from lessonlib.grading.marking.settle import settle
 
     if student_id and len(students) > 1:
         raise click.UsageError("An ID is one student's. Give --id with one STUDENT at a time.")
@@ -247,7 +247,7 @@ def demo(folder: Path | None) -> None:
     """
     from tempfile import mkdtemp
 
-    from lessonlib.grading.demo import rehearse
+    from lessonlib.grading.demo.rehearsal import rehearse
 
     graded = rehearse(folder or Path(mkdtemp(prefix="lessonlib-demo-")), click.echo, progress_bar)
     click.echo(f"\nOpen the class report: {graded.folder / 'report.html'}")

@@ -6,8 +6,8 @@ import pytest
 from jupyterlab.labapp import LabApp
 
 from lessonlib import scaffold
-from lessonlib.grading import demo
 from lessonlib.grading.course import Course
+from lessonlib.grading.demo import rehearsal
 from tests.grading.courses import ROOT, snapshot, write_quiz
 from tests.grading.lms_files import grades, lessonlib, uploaded
 
@@ -75,13 +75,13 @@ def test_errors_are_one_line(tmp_path, shipped):
 
 @pytest.mark.slow
 def test_demo(tmp_path, monkeypatch):
-    monkeypatch.setattr(demo, "CLASS_SIZE", 22)
+    monkeypatch.setattr(rehearsal, "CLASS_SIZE", 22)
     said = lessonlib(tmp_path, "demo", "scratch")
     course = Course.open(tmp_path / "scratch")
-    assert said.endswith(f"{course.root / 'results' / demo.NAME / 'report.html'}\n")
-    statuses = [row["status"] for row in grades(course, demo.NAME).values()]
+    assert said.endswith(f"{course.root / 'results' / rehearsal.NAME / 'report.html'}\n")
+    statuses = [row["status"] for row in grades(course, rehearsal.NAME).values()]
     assert sorted(statuses) == (
         ["excused"] + ["graded"] * 16 + ["not submitted"] + ["review"] * 2 + ["unreadable"] * 2
     )
-    marks = uploaded(course, "ID", f"{demo.NAME} (501)", demo.NAME).values()
+    marks = uploaded(course, "ID", f"{rehearsal.NAME} (501)", rehearsal.NAME).values()
     assert list(marks).count("") == 5 and len(set(marks)) > 8

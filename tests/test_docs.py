@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from lessonlib.cli import main
 from lessonlib.exercises.scoring import question_for
 from lessonlib.grading.course import Course
-from lessonlib.grading.master import Master
+from lessonlib.grading.releasing.master import Master
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

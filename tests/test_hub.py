@@ -16,8 +16,8 @@ import pytest
 import requests
 
 from lessonlib.grading.course import Course
-from lessonlib.grading.madeup import notebook
-from lessonlib.grading.master import Master
+from lessonlib.grading.demo.madeup import notebook
+from lessonlib.grading.releasing.master import Master
 from tests.grading.lms_files import grades
 from tests.installs import (
     ROOT,

@@ -27,11 +27,11 @@ def configure(
     c.Autograde.exporter_class = "lessonlib.grading.plugins.Grader"
     c.GenerateFeedback.exporter_class = "lessonlib.grading.plugins.FeedbackWriter"
     c.HTMLExporter.preprocessors = ["lessonlib.grading.plugins.escape_names"]
-    c.AssignLatePenalties.plugin_class = "lessonlib.grading.late.PenaltyPerDay"
-    c.ExportApp.plugin_class = "lessonlib.grading.export.GradesCsv"
+    c.AssignLatePenalties.plugin_class = "lessonlib.grading.marking.late.PenaltyPerDay"
+    c.ExportApp.plugin_class = "lessonlib.grading.reporting.export.GradesCsv"
 
-    c.ExchangeFactory.release_assignment = "lessonlib.grading.exchange.PrivateRelease"
-    c.ExchangeFactory.collect = "lessonlib.grading.collect.Collect"
+    c.ExchangeFactory.release_assignment = "lessonlib.grading.collecting.exchange.PrivateRelease"
+    c.ExchangeFactory.collect = "lessonlib.grading.collecting.exchange.Collect"
     c.Exchange.root = str(root / "exchange")
     c.Exchange.cache = str(root / "exchange" / ".cache")
     with suppress(OSError):  # Formgrader offers no Release button until the folder exists.

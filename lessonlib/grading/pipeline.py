@@ -4,22 +4,23 @@ import io
 import json
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from lessonlib.grading.autograde import autograde
-from lessonlib.grading.changes import Change, changes_since, snapshot
-from lessonlib.grading.collect import collect
+from lessonlib.grading.collecting.downloads import Download, senders
+from lessonlib.grading.collecting.exchange import collect
+from lessonlib.grading.collecting.lms import hand_back
+from lessonlib.grading.collecting.roster import Roster
 from lessonlib.grading.course import Course, CourseError, Progress, write_file, writing
-from lessonlib.grading.downloads import Download, senders, some_of
-from lessonlib.grading.feedback import write_feedback
-from lessonlib.grading.generate import read_source
-from lessonlib.grading.lms import hand_back
-from lessonlib.grading.outcomes import Outcome, Status, outcomes
-from lessonlib.grading.report import report_html
-from lessonlib.grading.results import (
+from lessonlib.grading.marking.autograde import autograde
+from lessonlib.grading.marking.outcomes import Outcome, Status, outcomes
+from lessonlib.grading.marking.settle import set_known_ids
+from lessonlib.grading.releasing.generate import read_source
+from lessonlib.grading.reporting.changes import changes_since, snapshot
+from lessonlib.grading.reporting.feedback import write_feedback
+from lessonlib.grading.reporting.report import report_html
+from lessonlib.grading.reporting.results import (
     Result,
     entries_of,
     grades_csv,
@@ -28,22 +29,11 @@ from lessonlib.grading.results import (
     stand_in_roster,
     upload_csv,
 )
-from lessonlib.grading.roster import Roster, written
-from lessonlib.grading.settle import set_known_ids
+from lessonlib.grading.reporting.summary import Graded
+from lessonlib.grading.text import mark_text, some_of
 
 # Given the name of a stage, something to tell how far it has got.
 Stage = Callable[[str], AbstractContextManager[Progress]]
-
-
-@dataclass
-class Graded:
-    """What one run found, and where it put it."""
-
-    name: str
-    folder: Path
-    results: list[Result]
-    changes: list[Change]
-    notices: list[str]
 
 
 def quietly(_stage: str) -> AbstractContextManager[Progress]:
@@ -159,12 +149,12 @@ def _about_upload(roster: Roster, results: list[Result], out_of: float) -> Itera
         yield f"Moodle will skip the marks over its maximum, those of {some_of(over)}."
     if roster.lms and roster.column_is_new:
         yield (
-            f"The marks in upload.csv are out of {written(out_of)}, in a new column "
+            f"The marks in upload.csv are out of {mark_text(out_of)}, in a new column "
             f"{roster.heading!r}. Canvas will ask which assignment that is."
         )
     if roster.out_of and roster.out_of != out_of:
         yield (
-            f"{roster.lms} marks this out of {written(roster.out_of)}, not {written(out_of)}, "
+            f"{roster.lms} marks this out of {mark_text(roster.out_of)}, not {mark_text(out_of)}, "
             "so the marks in upload.csv are scaled to fit."
         )
 

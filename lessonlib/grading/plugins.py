@@ -15,13 +15,13 @@ from nbconvert.exporters import HTMLExporter, NotebookExporter
 from nbformat import NotebookNode
 from nbgrader.converters import BaseConverter
 
-from lessonlib.grading.autograde import autograde
 from lessonlib.grading.course import Course, CourseError
-from lessonlib.grading.feedback import write_feedback
-from lessonlib.grading.generate import read_source
-from lessonlib.grading.ordinary import prepare_for_kernel
-from lessonlib.grading.outcomes import Status, outcomes
-from lessonlib.grading.release import release
+from lessonlib.grading.marking.autograde import autograde
+from lessonlib.grading.marking.ordinary import prepare_for_kernel
+from lessonlib.grading.marking.outcomes import Status, outcomes
+from lessonlib.grading.releasing.generate import read_source
+from lessonlib.grading.releasing.release import release
+from lessonlib.grading.reporting.feedback import write_feedback
 
 
 class TakesOver:

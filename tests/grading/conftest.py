@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from lessonlib.grading.course import Course
-from lessonlib.grading.release import release
+from lessonlib.grading.releasing.release import release
 from tests.grading.courses import new_course, write_quiz
 
 

@@ -20,7 +20,7 @@ from nbgrader.apps import ExportApp, NbGraderAPI
 
 from lessonlib.exercises.variants import Recipe, variant
 from lessonlib.grading.course import Course
-from lessonlib.grading.outcomes import outcomes
+from lessonlib.grading.marking.outcomes import outcomes
 
 ROOT = Path(__file__).parents[2]
 NAMES = sorted(path.name for path in (ROOT / "source").glob("[!.]*"))
@@ -124,6 +124,15 @@ def write_quiz(root, name="quiz", points=None, written=2, types=TYPES):
             graded(new_markdown_cell(model), "why", solution=True, points=written),
         ]
     write_notebook(folder / f"{name}.ipynb", cells)
+
+
+def write_code_assignment(course, hidden):
+    solution = "def double(x):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION"
+    cells = [graded(new_code_cell(solution), "double", solution=True)]
+    for name, test in hidden.items():
+        source = f"### BEGIN HIDDEN TESTS\nassert {test}\n### END HIDDEN TESTS"
+        cells.append(graded(new_code_cell(source), name, points=3))
+    write_notebook(course.root / "source/code/code.ipynb", cells)
 
 
 def new_course(root, seed=SEED):

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from lessonlib.grading.course import Course
-from lessonlib.grading.madeup import notebook
-from lessonlib.grading.master import Master
+from lessonlib.grading.demo.madeup import notebook
+from lessonlib.grading.releasing.master import Master
 from lessonlib.scaffold import create_course
 from tests.browser import lab_in_browser
 from tests.grading.lms_files import grades, lessonlib

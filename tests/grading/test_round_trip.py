@@ -13,11 +13,11 @@ from lessonlib.exercises.cells import declared_id, split_cell
 from lessonlib.exercises.marking import mark
 from lessonlib.exercises.scoring import question_for
 from lessonlib.exercises.solutions import answer_text, mistakes_in
-from lessonlib.grading.answers import read_answers
-from lessonlib.grading.autograde import autograde
-from lessonlib.grading.feedback import write_feedback
-from lessonlib.grading.master import Master
-from lessonlib.grading.release import release
+from lessonlib.grading.marking.answers import read_answers
+from lessonlib.grading.marking.autograde import autograde
+from lessonlib.grading.releasing.master import Master
+from lessonlib.grading.releasing.release import release
+from lessonlib.grading.reporting.feedback import write_feedback
 from tests.grading.courses import (
     ESSAY,
     NAMES,

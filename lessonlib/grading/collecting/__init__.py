@@ -1,0 +1,1 @@
+"""From Canvas, Moodle or nbgrader's exchange into submitted/."""

@@ -1,0 +1,1 @@
+"""A made-up class, for `lessonlib demo`, the tests and the benchmarks."""

@@ -1,0 +1,1 @@
+"""From a master in source/ to the students' copy in release/."""
