@@ -18,6 +18,7 @@ _NUMBER = {
     )
     for point, group in (".,", ",.")
 }
+_COMMA_NUMBERS = re.compile(r"\n(?:(?:-?[0-9]+(?:,[0-9]+)?|nan)\n)*+")  # one to a line
 _WITH_UNIT = re.compile(
     r"([-+]?)([$£€¥]?) ?([-+]?[\d.,'’ ]*\d)"
     r"( ?[%$£€¥]| ?°[CF]?| [^\W\d]\S{0,5}|[kcm]?[gml])?"
@@ -63,6 +64,9 @@ class Cells:
             if re.fullmatch(r"[-\d\nna]*", joined):
                 return {".": numbers, ",": numbers}
         except ValueError:
+            one_each = joined.count("\n") == len(texts) + 1
+            if one_each and _COMMA_NUMBERS.fullmatch(joined) and re.search(r",(?!\d{3}\n)", joined):
+                return {",": np.array([text.replace(",", ".") for text in texts], dtype=float)}
             if self.is_dates:
                 return {}
         texts = [unicodedata.normalize("NFKC", text).replace("−", "-") for text in self.texts]

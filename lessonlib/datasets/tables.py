@@ -56,7 +56,7 @@ def load_table(
     table = {}
     for column in columns:
         if column in numeric:
-            pointed = usual and not any("," in text for text in column.texts)
+            pointed = usual and "," not in "".join(column.texts)
             shown = next(iter(marks)) if len(marks) == 1 else "." if pointed else None
             table[column.name] = column.numbers(decimal or shown)
         elif column.name not in labels and column.is_dates:
@@ -76,7 +76,9 @@ def _check_size(size: int, most: int, things: str) -> None:
 def _filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Rows:
     filled, count = {}, 0
     for line, row in rows:
-        cells = [cell.strip().strip("\0") for cell in row]
+        cells = list(map(str.strip, row))
+        if "\0" in "".join(cells):
+            cells = [cell.strip("\0") for cell in cells]
         _check_size(count := count + len(cells), MOST_CELLS, "cells")
         if any(cells) and not cells[0].startswith("```"):
             filled[line] = cells
@@ -123,7 +125,9 @@ def _columns(rows: Rows, notes: list[str]) -> list[Cells]:
         raise ValueError(f"There are no rows below the column names on line {top}. Add the data.")
     notes += [f"Skipped line {line}: {next(filter(None, rows[line]))!r:.60}." for line in skipped]
     width = max(j for j, name in enumerate(names, start=1) if name)
+    every_cell = []
     for line in lines:
+        every_cell += rows[line][:width]
         if len(rows[line]) < width or any(rows[line][width:]):
             raise ValueError(
                 f"Line {line} does not fit the {width} column names on line {top}:"
@@ -131,7 +135,8 @@ def _columns(rows: Rows, notes: list[str]) -> list[Cells]:
                 " with quotation marks round any cell that holds a comma."
             )
     columns = []
-    for j, cells in enumerate(zip(*(rows[line][:width] for line in lines), strict=True)):
+    for j in range(width):
+        cells = every_cell[j::width]
         if names[j] and any(cells):
             columns.append(Cells(names[j], cells, lines))
         elif names[j]:
@@ -147,7 +152,10 @@ def _check_header(names: list[str], line: int) -> None:
     named = list(filter(None, names))
     numbers = [x for name in named if (x := read_number(name.replace(",", "."), ".")) == x]
     if 2 * len(numbers) >= len(named) and not (len(numbers) > 1 and set(np.diff(numbers)) == {1}):
-        raise ValueError(f"Line {line} looks like data: {named!r:.100}. Put column names above it.")
+        raise ValueError(
+            f"Line {line} looks like data: {named!r:.100}. Put column names above it,"
+            " or, if these are the names, start each with a letter."
+        )
     if (twice := pd.Index(named).duplicated()).any():
         raise ValueError(
             f"Line {line} has two columns called {named[twice.argmax()]!r}. Rename one."
@@ -180,4 +188,4 @@ def _report(table: pd.DataFrame, columns: list[Cells]) -> str:
         about = f" ({'; '.join(facts)})" if facts else ""
         kinds["Nominal" if is_nominal else "Numeric"].append(column.name + about)
     listed = [f"{kind}: {', '.join(names) or 'none'}." for kind, names in kinds.items()]
-    return "\n".join([f"Read {len(table):,} rows.", *listed])
+    return "\n".join([f"Read {len(table):,} row{'s' * (len(table) > 1)}.", *listed])

@@ -28,6 +28,8 @@ def load(tmp_path):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",\n \n") + ",,,\n",
         CLEAN.replace(",", " , "),
+        CLEAN + "\0\0",
+        CLEAN.replace(",", ";").replace(".", ","),
         f"Survey,,\n,,\n{CLEAN}Total,5750,\n",
         f"# Exported today\n{CLEAN}Source: made up\n",
         f"```csv\n{CLEAN}```\n",
@@ -123,3 +125,13 @@ def test_the_size_limits(load, monkeypatch, limit):
     monkeypatch.setattr(tables, limit, 10)
     with pytest.raises(ValueError, match="over 10 .* Save a sample"):
         load(CLEAN)
+
+
+def test_one_row_is_reported_in_the_singular(load, capsys):
+    load("size,kind\n1,a\n")
+    assert capsys.readouterr().out.startswith("Read 1 row.")
+
+
+def test_numbers_as_column_names_are_told_the_way_out(load):
+    with pytest.raises(ValueError, match="start each with a letter"):
+        load("town,2019,2021\nAyr,1,2\n")

@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from lessonlib import CART, CARTRegressor, datasets, entropy, gini
 from lessonlib.trees.cart_parts import cuts, groupings, tallies
-from lessonlib.trees.grower_parts import tree
+from lessonlib.trees.grower_parts import shortcuts
 from tests.trees import weka
 
 KINDS = [
@@ -265,7 +265,7 @@ def test_every_way_down_the_tree_ends_where_the_splits_lead(alpha, order, monkey
             larger = max(node.children[::-1], key=lambda child: child.weight)
             node = larger if branch < 0 else node.children[branch]
         expected.append(node)
-    monkeypatch.setattr(tree, "BLOCK", 30)
+    monkeypatch.setattr(shortcuts, "BLOCK", 30)
     assert model.tree_.leaves_of(new).tolist() == [node.index for node in expected]
     assert [model.explain(row).path[-1] for row in new] == expected
     answers = [node.prediction for node in expected]

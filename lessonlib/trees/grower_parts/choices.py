@@ -103,10 +103,10 @@ class Choices:
         branch = above.astype(np.intp)
         odd = (above == (values <= threshold)).nonzero()[0]  # neither holds: one side is NaN
         if len(odd):
-            branch[odd] = self._odd_branch(values[odd], node[odd])
+            branch[odd] = self.odd_branch(values[odd], node[odd])
         return branch
 
-    def _odd_branch(self, values: np.ndarray, node: np.ndarray) -> np.ndarray:
+    def odd_branch(self, values: np.ndarray, node: np.ndarray) -> np.ndarray:
         """For a value that is missing, or that meets a split other than a cut."""
         branch = self.missing[node]
         if not self.records:

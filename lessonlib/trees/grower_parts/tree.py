@@ -8,15 +8,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from lessonlib.trees.grower_parts import criteria
+from lessonlib.trees.grower_parts import criteria, shortcuts
 from lessonlib.trees.grower_parts.choices import Candidate, Choices
 from lessonlib.trees.grower_parts.data import runs, share_out
 from lessonlib.trees.grower_parts.node import Node
 from lessonlib.trees.grower_parts.settings import Limits
 from lessonlib.trees.grower_parts.splits import UNKNOWN, Attribute
-
-BLOCK = 2**13
-"""How many rows to predict in one go: few enough to stay in the processor's cache."""
 
 Visits = tuple[np.ndarray, np.ndarray, np.ndarray]
 """Rows, how much of each row, and the node that this much of it has reached."""
@@ -121,7 +118,7 @@ class Tree:
             if branch == UNKNOWN:
                 if self.blends:
                     return None
-                branch = int(self._heavier(node))
+                branch = int(self.heavier(node))
             path.append(node := self.first_child.item(node) + branch)
         return path
 
@@ -129,36 +126,7 @@ class Tree:
         """Each row's leaf, by a quicker way than `visits`. None if there is no such way."""
         if len(X) == 1:
             return np.array(path[-1:]) if (path := self.path(X[0])) else None
-        choices, has_gaps = self.choices, np.count_nonzero(np.isnan(X)) > 0
-        if len(X) * 50 < len(self.totals) or (has_gaps and self.blends):
-            return None
-        if np.count_nonzero(np.isnan(choices.threshold)):  # not every split is a cut
-            return None
-        inner, nodes = choices.n_branches > 0, np.arange(len(self.totals))
-        threshold = np.where(inner, choices.threshold, np.inf)
-        first = np.where(inner, self.first_child, nodes)  # so a leaf leads to itself
-        if has_gaps:
-            missing_right = inner & (choices.missing == 1)
-            unknown = nodes[inner & (choices.missing == UNKNOWN)]
-            missing_right[unknown] = self._heavier(unknown)
-
-        # Move a block of rows down four levels, then set aside those that are at leaves.
-        flat, leaves = X.ravel(), np.empty(len(X), dtype=np.intp)
-        for start in range(0, len(X), BLOCK):
-            rows = np.arange(start, min(start + BLOCK, len(X)))
-            node = np.zeros(len(rows), dtype=np.intp)
-            while len(rows):
-                cells = rows * X.shape[1]
-                for _ in range(4):
-                    values = flat.take(cells + choices.column.take(node))
-                    right = values > threshold.take(node)
-                    if has_gaps:
-                        right |= np.isnan(values) & missing_right.take(node)
-                    node = first.take(node) + right
-                leaves[rows] = node
-                going = inner.take(node).nonzero()[0]
-                rows, node = rows.take(going), node.take(going)
-        return leaves
+        return shortcuts.leaves_of(self, X)
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         """The output for each encoded row: that of its leaf, or a blend of its leaves'."""
@@ -180,7 +148,7 @@ class Tree:
             return self.output(end)
         return np.array([np.bincount(rows, weights * part) for part in self.output(node).T]).T
 
-    def _heavier(self, nodes: np.ndarray | int) -> np.ndarray:
+    def heavier(self, nodes: np.ndarray | int) -> np.ndarray:
         """The branch of a two-way split that more training rows took. The second wins a tie."""
         first = self.first_child[nodes]
         return self.weight(first + 1) >= self.weight(first)
@@ -196,7 +164,7 @@ class Tree:
         lost = branch == UNKNOWN
         first = self.first_child[node[lost]]
         if not self.blends:
-            child[lost] = first + self._heavier(node[lost])
+            child[lost] = first + self.heavier(node[lost])
             return rows, weights, child
         parents = np.unique(node[lost])
         children = runs(self.first_child[parents], self.choices.n_branches[parents])
