@@ -103,6 +103,9 @@ def main() -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the console lacks must not stop us
         sys.stdout.reconfigure(errors="replace")
+    if click.get_current_context().invoked_subcommand != "start":
+        # If it can, jsonschema spends a second importing this. No notebook's schema has an IRI.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()
@@ -206,12 +209,18 @@ def grade(name: str, download: Path | None, roster: Path | None, column: str | N
 
 @main.command()
 @click.argument("name", callback=_assignment)
-@click.argument("students", metavar="STUDENT...", nargs=-1, required=True)
+@click.argument("students", metavar="[STUDENT]...", nargs=-1)
+@click.option("--because", metavar="WORDS", help="Everybody in review only for such a reason.")
 @click.option("--id", "student_id", metavar="ID", help="Mark on this ID, not the one they typed.")
 @click.option("--old-numbers", is_flag=True, help="Mark on the earlier release that they worked.")
 @click.option("--zero", is_flag=True, help="Give 0 for whatever has no mark.")
 def settle(
-    name: str, students: tuple[str, ...], student_id: str | None, old_numbers: bool, zero: bool
+    name: str,
+    students: tuple[str, ...],
+    because: str | None,
+    student_id: str | None,
+    old_numbers: bool,
+    zero: bool,
 ) -> None:
     """Decide on work that `grade` has left blank.
 
@@ -221,20 +230,27 @@ def settle(
     \b
     review         With no option, accept the marks as they stand. For a blank,
                    mistyped or borrowed ID, give their own with --id.
+                   For a whole class, quote the reason: --because "no cell for q5"
     unreadable     Put a good file in submitted/STUDENT/NAME/, or mark every
                    question in Formgrader, or give --zero.
     needs marking  Mark the written answers in Formgrader.
     not on roster  Give `grade` a fresh --roster.
     """
-    from lessonlib.grading.marking.settle import settle
+    from lessonlib.grading.marking.settle import in_review_for, settle
 
-    if student_id and len(students) > 1:
+    if bool(students) == bool(because):
+        raise click.UsageError("Name each STUDENT, or give --because.")
+    if student_id and len(students) != 1:
         raise click.UsageError("An ID is one student's. Give --id with one STUDENT at a time.")
     course = _course()
-    for student in students:
-        outcome = settle(course, name, student, student_id, old_numbers, zero)
-        standing = f"{student}: {outcome.status}, {outcome.score:g}/{outcome.max_score:g}."
-        click.echo(" ".join([standing, *outcome.reasons]))
+    chosen = in_review_for(course, name, because) if because else students
+    for outcome in settle(
+        course, name, *chosen, student_id=student_id, old_numbers=old_numbers, zero=zero
+    ):
+        standing = f"graded, {outcome.score:g}/{outcome.max_score:g}"
+        if outcome.final is None:
+            standing = f"still blank ({outcome.status})"
+        click.echo(" ".join([f"{outcome.student}: {standing}.", *outcome.reasons]))
     click.echo(f"Run `lessonlib grade {name}` to bring the results up to date.")
 
 

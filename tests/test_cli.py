@@ -8,7 +8,7 @@ from jupyterlab.labapp import LabApp
 from lessonlib import scaffold
 from lessonlib.grading.course import Course
 from lessonlib.grading.demo import rehearsal
-from tests.grading.courses import ROOT, snapshot, write_quiz
+from tests.grading.courses import ROOT, new_course, snapshot, write_quiz
 from tests.grading.lms_files import grades, lessonlib, uploaded
 
 
@@ -85,3 +85,9 @@ def test_demo(tmp_path, monkeypatch):
     )
     marks = uploaded(course, "ID", f"{rehearsal.NAME} (501)", rehearsal.NAME).values()
     assert list(marks).count("") == 5 and len(set(marks)) > 8
+
+
+def test_a_draft_with_no_questions_is_not_released(tmp_path):
+    new_course(tmp_path)
+    lessonlib(tmp_path, "draft", "quiz")
+    assert "has no questions yet" in lessonlib(tmp_path, "release", "quiz", code=1)

@@ -14,6 +14,7 @@ from lessonlib.grading.collecting.lms import hand_back
 from lessonlib.grading.collecting.roster import Roster
 from lessonlib.grading.course import Course, CourseError, Progress, write_file, writing
 from lessonlib.grading.marking.autograde import autograde
+from lessonlib.grading.marking.backup import back_up
 from lessonlib.grading.marking.outcomes import Outcome, Status, outcomes
 from lessonlib.grading.marking.settle import set_known_ids
 from lessonlib.grading.releasing.generate import read_source
@@ -68,6 +69,7 @@ def grade(
             )
         results = join(found, sheet, sent)
         _record_names(course, results)
+        back_up(course, name)
         with stage("Feedback") as progress:
             write_feedback(course, name, students, progress)
 
@@ -173,7 +175,7 @@ def _record_names(course: Course, results: list[Result]) -> None:
 
 
 def _feedback_zip(course: Course, name: str, results: list[Result]) -> bytes:
-    """Work under review is left out: its solutions may be to a classmate's numbers."""
+    """Work under review is left out: an LMS cannot take a provisional page back."""
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:
         for result in results:

@@ -394,3 +394,43 @@ def test_a_fault_in_the_marker_is_a_failure_and_no_mark(quiz, monkeypatch):
     monkeypatch.setattr("logging.Logger.error", lambda *_, **__: None)
     grade(quiz, {"a_11_901_quiz.ipynb": Work(quiz.root, "s11")}, CANVAS, code=1)
     assert (uploaded(quiz)["11"], grades(quiz)["canvas-11"]["status"]) == ("", "failed")
+
+
+def test_a_whole_class_is_settled_for_one_reason_and_no_other(quiz):
+    for student, typed in {"ana": "ana", "bo": "bo", "cy": "sample"}.items():
+        Work(quiz.root, typed).submit(student)
+    write_quiz(quiz.root, points={"add": 4, "times": 6, "extra": 3})
+    lessonlib(quiz.root, "release")
+    grade(quiz)
+    assert uploaded(quiz, "id", "quiz") == {"ana": "", "bo": "", "cy": ""}
+    assert "Nobody" in lessonlib(quiz.root, "settle", "quiz", "--because", "a typo", code=1)
+    lessonlib(quiz.root, "settle", "quiz", "--because", "no cell for extra")
+    grade(quiz)
+    assert uploaded(quiz, "id", "quiz") == {"ana": "10", "bo": "10", "cy": ""}
+
+
+def test_a_deleted_gradebook_is_missed_and_comes_back_from_its_backup(quiz):
+    Work(quiz.root, "ana").submit("ana")
+    grade(quiz)
+    mark_by_hand(quiz, "ana", "add", 1)
+    grade(quiz)
+    before = snapshot(quiz.root / "results")
+    (quiz.root / "gradebook.db").unlink()
+    lessonlib(quiz.root, "release")
+    assert "Copy gradebook.db.backup to gradebook.db" in grade(quiz, code=1)
+    assert snapshot(quiz.root / "results") == before
+    shutil.copy(quiz.root / "gradebook.db.backup", quiz.root / "gradebook.db")
+    grade(quiz)
+    assert grades(quiz)["ana"]["mark"] == "7"
+
+    (quiz.root / "gradebook.db").unlink()
+    shutil.rmtree(quiz.root / "results")
+    grade(quiz)
+    assert grades(quiz)["ana"]["mark"] == "10"
+
+
+def test_results_with_no_marks_in_them_are_not_a_lost_gradebook(quiz):
+    write_code_assignment(quiz, {"two": "double(2) == 4"})
+    hand_in(quiz.root, "ana", {"code.pdf": b"%PDF"}, "code")
+    for _ in range(2):
+        assert "ana: unreadable" in grade(quiz, name="code")

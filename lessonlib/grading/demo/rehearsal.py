@@ -43,7 +43,7 @@ def rehearse(folder: Path, say: Callable[[str], None], stage: Stage) -> Graded:
         if result.status == Status.REVIEW and result.outcome and not result.outcome.declared_id:
             number = next(s.number for s in students if result.student == f"canvas-{s.user_id}")
             say(f"$ lessonlib settle {NAME} {result.student} --id {number}")
-            settle(course, NAME, result.student, number)
+            settle(course, NAME, result.student, student_id=number)
     say(f"$ lessonlib grade {NAME}")
     graded = grade(course, NAME, stage=stage)
     say(summary(graded))

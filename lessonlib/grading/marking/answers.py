@@ -13,6 +13,7 @@ from lessonlib.grading.releasing.generate import Seed, grade_id, seed_in
 from lessonlib.grading.releasing.master import Master
 from lessonlib.grading.text import printable
 
+NO_CELL = "The notebook has no cell for {}, which was deleted or added after it was fetched."
 NAMED = re.compile(r"""\bAssignment\(\s*["']([\w .-]{1,80})["']""")
 
 
@@ -78,8 +79,8 @@ def answers_in(notebook: Notebook, master: Master) -> Answers:
         filled = _filled(copies[name]) or _filled(borrowed[name])
         if not filled and (filled := _filled(loose[name])):
             answers.reasons.append(f"The answer to {name} was taken from outside its answer cell.")
-        elif not filled and not copies[name]:
-            answers.notes.append(f"The notebook has no answer cell for {name}.")
+        elif not filled and not copies[name] and name in master.points:
+            answers.reasons.append(NO_CELL.format(name))
         answers.texts[name] = (filled or copies[name] or [""])[-1]
         values = [{"id": declared_id(b) or ""} if name == "student" else _values(b) for b in filled]
         if any(other != values[-1] for other in values):
@@ -87,7 +88,8 @@ def answers_in(notebook: Notebook, master: Master) -> Answers:
         if values:
             answers.values |= {(name, step): text for step, text in values[-1].items()}
     rest = [cell._replace(text="") if n in used else cell for n, cell in enumerate(notebook.cells)]
-    written, notes = written_answers(rest, master)
+    written, notes, absent = written_answers(rest, master)
+    answers.reasons += map(NO_CELL.format, absent)
     answers.texts |= written
     answers.values |= {(name, ""): text for name, text in written.items() if text}
     answers.notes += notes

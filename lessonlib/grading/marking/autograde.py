@@ -14,6 +14,7 @@ from lessonlib.grading import gradebook
 from lessonlib.grading.course import Course, Progress, write_file
 from lessonlib.grading.marking import submission
 from lessonlib.grading.marking.answers import Answers, read_answers
+from lessonlib.grading.marking.backup import refuse_a_lost_gradebook
 from lessonlib.grading.marking.late import penalty_rule
 from lessonlib.grading.marking.marked_notebook import marked_notebook
 from lessonlib.grading.marking.ordinary import autograde_in_kernel
@@ -24,6 +25,7 @@ from lessonlib.grading.marking.record import (
     id_to_mark_on,
     mark_answers,
 )
+from lessonlib.grading.marking.zeros import lift_zeros
 from lessonlib.grading.releasing.generate import Folder, Stamp, read_source
 from lessonlib.grading.releasing.master import Master
 from lessonlib.grading.releasing.release import record_release
@@ -39,6 +41,8 @@ def autograde(
 ) -> None:
     """Mark these students' submissions, or everybody's. `outcomes` has the results."""
     with course.lock():
+        with course.gradebook() as gb:
+            refuse_a_lost_gradebook(course, gb)
         chosen = course.students(name) if students is None else [*students]
         if not read_source(course, name).is_sheet:
             autograde_in_kernel(course, name, chosen, progress)
@@ -47,6 +51,7 @@ def autograde(
         with course.gradebook() as gb:
             stamps = [Folder.read(course, "release", name).stamp, master.handout.stamp]
             record_release(gb, name, master.full, master.digest, stamps)
+            lift_zeros(course, gb, name)
             gb.db.commit()
             Batch(course, master, gb).run(chosen, progress)
             gb.db.commit()
@@ -69,12 +74,13 @@ class Batch:
         self.timestamps: dict[str, datetime | None] = {}
 
     def run(self, students: list[str], progress: Progress | None) -> None:
+        releases = gradebook.recall(self.gb, "release")[self.name]
+        self.master.given_lines |= set(releases["lines"])  # a student may hold any release
         for student in students:
             self.read(student)
         self.check_ids()
-        stamps = gradebook.recall(self.gb, "release")[self.name]["stamps"]
         for done, student in enumerate(self.now, start=1):
-            self.mark(student, stamps)
+            self.mark(student, releases["stamps"])
             if progress:
                 progress(done, len(self.now))
         self.save()
@@ -145,11 +151,8 @@ class Batch:
         gradebook.change_rows(self.gb, api.SubmittedAssignment, handed_in)
         gradebook.change_rows(self.gb, api.Grade, grades)
 
-        entries, penalty, rows = (
-            gradebook.entries(self.gb, self.name),
-            penalty_rule(self.course),
-            [],
-        )
+        entries = gradebook.entries(self.gb, self.name)
+        penalty, rows = penalty_rule(self.course), []
         for student, flagged in flags:
             entry = entries[student]
             row = {"id": entry.notebooks[self.master.stem].id, "flagged": flagged}

@@ -8,6 +8,7 @@ from nbgrader.converters import Autograde, BaseConverter, NbGraderException
 
 from lessonlib.grading import gradebook
 from lessonlib.grading.course import Course, CourseError, Progress
+from lessonlib.grading.marking.zeros import lift_zeros
 from lessonlib.grading.releasing.generate import generate, read_source
 from lessonlib.grading.releasing.master import out_of_date
 from lessonlib.grading.releasing.release import record_release
@@ -21,9 +22,10 @@ def prepare_for_kernel(course: Course, name: str, students: list[str], permissio
         if released is None or gradebook.find_assignment(gb, name) is None:
             full, _ = generate(course, name, source, None)
             record_release(gb, name, full, source.digest, [])
-            gb.db.commit()
         elif released["digest"] != source.digest:
             raise CourseError(out_of_date(name))
+        lift_zeros(course, gb, name)
+        gb.db.commit()
         entries = gradebook.entries(gb, name)
         tests = code_tests(gb, name)
     for student in students:

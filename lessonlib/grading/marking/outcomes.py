@@ -59,7 +59,6 @@ class Outcome:
     status: Status = Status.NOT_GRADED
     reasons: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    unmarked: list[str] = field(default_factory=list)
     declared_id: str | None = None
     raw_score: float = 0
     late_penalty: float = 0
@@ -143,7 +142,7 @@ def _question(
 def _standing(
     course: Course, name: str, outcome: Outcome, entry: Entry | None, record: Record | None
 ) -> tuple[Status, list[str]]:
-    """The worst status that applies, with its reasons. Also lists what is still unmarked."""
+    """The worst status that applies, with its reasons."""
     folder = course.folder("submitted", name, outcome.student)
     if entry is None:
         if any(folder.glob("*.ipynb")):
@@ -156,7 +155,6 @@ def _standing(
     missing = [question for question in outcome.questions if question.points is None]
     recheck = record.recheck if record else []
     recheck = [key for key in recheck if entry.grades[key].needs_manual_grade]
-    outcome.unmarked = [question.name for question in missing] + recheck
     untested = any(not question.by_hand for question in missing)
     if record is None and (problem := _kernel_problem(course, name, outcome, entry)):
         return problem

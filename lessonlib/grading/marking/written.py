@@ -7,8 +7,10 @@ from lessonlib.grading.releasing.master import Master
 PICTURE = "[A picture is attached here. Open the submitted notebook to see it.]"
 
 
-def written_answers(cells: list[Cell], master: Master) -> tuple[dict[str, str], list[str]]:
-    """The student's own words for each written question, and notes on where they were.
+def written_answers(
+    cells: list[Cell], master: Master
+) -> tuple[dict[str, str], list[str], list[str]]:
+    """The student's own words for each written question, notes, and the questions with no cell.
 
     Text belongs to a question if it is in its cell, or in any text cell between the question
     and the next thing in the assignment. A question left without any gets all the other
@@ -41,18 +43,18 @@ def written_answers(cells: list[Cell], master: Master) -> tuple[dict[str, str], 
         elif not cell.is_code:
             elsewhere.append(words)
 
-    notes = []
+    notes, absent = [], []
     for name in master.written:
         if not found[name]:
             found[name] = [*in_code[name], *elsewhere]
             if found[name]:
                 notes.append(f"Text from outside its cell is shown as the answer to {name}.")
             elif name not in labelled:
-                notes.append(f"The notebook has no answer cell for {name}.")
+                absent.append(name)
         elif elsewhere:
             notes.append(f"There is more text in the notebook than is shown under {name}.")
     joined = {name: "\n\n".join(dict.fromkeys(parts)) for name, parts in found.items()}
-    return {name: within_limit(text) for name, text in joined.items()}, notes
+    return {name: within_limit(text) for name, text in joined.items()}, notes, absent
 
 
 def _own_words(cell: Cell, master: Master) -> str:

@@ -130,6 +130,7 @@ class Master:
     def _check_cells(self) -> None:
         """Every question is shown, answered and scored once, for the points that its cell gives."""
         self.require(self.sheet.name == self.name, f"calls itself {self.sheet.name!r} in set-up")
+        self.require(self.sheet.names, "has no questions yet. Add some to its set-up cell")
         answered, shown = [], []
         for cell in self.cells:
             key, answer = grade_id(cell), cell.cell_type == "code" and split_cell(cell.source)
@@ -184,7 +185,11 @@ class Master:
                     f"Question {name} of source/{self.name} fails: {error}"
                 ) from error
             lost = ", ".join(step.name for step in marks.steps if not step.earned)
-            self.require(not lost, f"has sample answers to {name} that lose marks: {lost}")
+            self.require(
+                not lost,
+                f"has sample answers to {name} that lose marks: {lost}. If the question has "
+                f"changed, `lessonlib draft {self.name}` rewrites them",
+            )
 
 
 def out_of_date(name: str) -> str:

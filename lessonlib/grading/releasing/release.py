@@ -1,5 +1,7 @@
 """Release an assignment so that a failure leaves the old release and the marks as they were."""
 
+from collections.abc import Iterator
+
 import nbformat
 from nbgrader import api, utils
 
@@ -25,14 +27,8 @@ def release(course: Course, name: str, database: bool = True) -> list[str]:
                 )
             master = Master(course, name, source, seed)
             full, handout = master.full, master.handout
-            changed = [
-                q for q, n in master.numbers.items() if old.get("numbers", {}).get(q, n) != n
-            ]
-            if changed and course.students(name):
-                warnings.append(
-                    f"The numbers in {', '.join(changed)} have changed. Work on {name} that was "
-                    "done on the old ones will be listed for review."
-                )
+            if course.students(name):
+                warnings += _what_changed(old, master)
         else:
             full, handout = generate(course, name, source, None)
 
@@ -64,12 +60,27 @@ def record_release(
         stale = [{"id": g.id, "auto_score": None} for e in entries for g in e.grades.values()]
         gradebook.change_rows(gb, api.Grade, stale)
     stamps = before["stamps"] + stamps
+    texts = [cell.source for notebook in full.notebooks.values() for cell in notebook.cells]
+    lines = {line.strip() for text in texts for line in text.split("\n")} - {""}
     now = {
+        "lines": sorted(lines.union(before.get("lines", []))),
         "digest": digest,
         "stamps": [s for n, s in enumerate(stamps) if s and s not in stamps[n + 1 :]],
         "questions": [*questions_of(gb.find_assignment(name), full.notebooks).items()],
     }
     gradebook.remember(gb, "release", {name: now})
+
+
+def _what_changed(old: Stamp, master: Master) -> Iterator[str]:
+    """What this release does to work that is already in."""
+    before = old.get("numbers", master.numbers)
+    if changed := [key for key, n in master.numbers.items() if before.get(key, n) != n]:
+        yield (
+            f"The numbers in {', '.join(changed)} have changed. Work on {master.name} that was "
+            "done on the old ones will be listed for review, until you undo that edit and release."
+        )
+    if added := [key for key in master.numbers if key not in before]:
+        yield f"Work on {master.name} that lacks {', '.join(added)} will be listed for review."
 
 
 def _course_seed(course: Course) -> Seed:

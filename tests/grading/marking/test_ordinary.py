@@ -6,6 +6,7 @@ import pytest
 
 from lessonlib.grading.course import CourseError
 from lessonlib.grading.marking.autograde import autograde
+from lessonlib.grading.marking.settle import settle
 from lessonlib.grading.releasing.release import release
 from lessonlib.grading.reporting.feedback import write_feedback
 from tests.grading.courses import (
@@ -53,4 +54,16 @@ def test_a_folder_left_by_a_killed_run_is_not_skipped(quiz):
     shutil.copytree(quiz.root / "source/code", quiz.root / "submitted/ada/code")
     shutil.copytree(quiz.root / "source/code", quiz.root / "autograded/ada/code")
     assert formgrader(quiz).autograde("code", "ada", force=False)["success"]
+    assert results(quiz, "code")["ada"].final == 3
+
+
+def test_a_deliberate_zero_lapses_when_the_work_arrives(quiz):
+    write_code_assignment(quiz, {"two": "double(2) == 4"})
+    release(quiz, "code")
+    hand_in(quiz.root, "ada", {"code.pdf": b"%PDF"}, "code")
+    assert settle(quiz, "code", "ada", zero=True)[0].final == 0
+    released = (quiz.root / "release/code/code.ipynb").read_bytes()
+    solved = released.replace(b"raise NotImplementedError()", b"return 2 * x")
+    hand_in(quiz.root, "ada", {"code.ipynb": solved}, "code")
+    autograde(quiz, "code")
     assert results(quiz, "code")["ada"].final == 3

@@ -55,6 +55,8 @@ def regrade(course):
 def test_hand_marks_survive_a_changed_question(marked, points, score, out_of):
     write_quiz(marked.root, points=points)
     ada = regrade(marked)
+    if "extra" in points:
+        [ada] = settle(marked, "quiz", "ada")
     assert (ada.final, ada.max_score, ada.questions[-1].comment) == (score, out_of, "Name the law.")
     with marked.gradebook() as gb:
         in_nbgrader = gb.find_submission("quiz", "ada")
@@ -80,16 +82,46 @@ def test_running_and_saving_the_master_is_no_change(marked):
     assert results(marked)["ada"].final == 11.5
 
 
-def test_a_reworded_question_is_not_taken_for_the_students_answer(marked):
+@pytest.mark.parametrize("labels", [True, False])
+def test_a_reworded_question_is_not_taken_for_the_students_answer(marked, labels):
+    if not labels:
+        Work(marked.root, "ada", essay=ESSAY).strip().submit("ada")
     edit(marked.root / "source/quiz/quiz.ipynb", "Why is a + b equal", "Explain why a + b is equal")
     assert regrade(marked).final == 11.5
 
 
-def test_a_dropped_questions_wording_is_not_taken_for_an_essay(quiz):
-    Work(quiz.root, "ada").submit("ada")
+@pytest.mark.parametrize("labels", [True, False])
+def test_a_dropped_questions_wording_is_not_taken_for_an_essay(quiz, labels):
+    work = Work(quiz.root, "ada")
+    (work if labels else work.strip()).submit("ada")
     write_quiz(quiz.root, points={"times": 6})
     ada = regrade(quiz)
     assert (ada.final, ada.notes) == (6, [])
+
+
+@pytest.mark.parametrize("added", ["times", "why"])
+def test_a_question_that_the_student_never_saw_is_no_silent_zero(quiz, added):
+    write_quiz(quiz.root, **({"written": None} if added == "why" else {"points": {"add": 4}}))
+    release(quiz, "quiz")
+    Work(quiz.root, "ada").submit("ada")
+    write_quiz(quiz.root)
+    ada = regrade(quiz)
+    assert (ada.status, ada.final) == ("review", None)
+    assert f"no cell for {added}" in ada.reasons[0]
+
+
+def test_accepting_a_doubt_does_not_accept_an_old_mark_for_a_new_essay(marked):
+    Work(marked.root, "ada", essay="Second thoughts.").submit("ada")
+    write_quiz(marked.root, points={"add": 4, "times": 6, "extra": 3})
+    assert "lacks extra" in release(marked, "quiz")[0]
+    assert settle(marked, "quiz", "ada")[0].status == "needs marking"
+    assert settle(marked, "quiz", "ada")[0].final == 11.5
+
+
+def test_a_hand_mark_over_the_new_maximum_cannot_be_accepted(marked):
+    write_quiz(marked.root, written=1)
+    release(marked, "quiz")
+    assert settle(marked, "quiz", "ada")[0].status == "needs marking"
 
 
 def test_a_dropped_question_comes_back_with_its_hand_marks(marked):
@@ -108,7 +140,8 @@ def test_a_hand_mark_is_kept_but_queried_when_its_ground_shifts(marked, change):
         write_quiz(marked.root, written=4)
     regrade(marked)
     ada = regrade(marked)
-    assert (ada.status, ada.score, ada.unmarked) == ("needs marking", 11.5, ["why"])
+    assert (ada.status, ada.score) == ("needs marking", 11.5)
+    assert ada.reasons == ["why has changed since it was marked by hand."]
     mark_by_hand(marked, "ada", "why", 2)
     assert regrade(marked).final == 12
 
@@ -156,7 +189,7 @@ def test_work_on_an_old_copy_is_held_back(quiz, traces):
     ada, bob = results(course).values()
     assert (ada.status, bob.final) == ("review", 10)
     assert "(seed 'spring'), on which it earns 10, not 0" in ada.reasons[0]
-    assert settle(course, "quiz", "ada", old_numbers=True).final == 10
+    assert settle(course, "quiz", "ada", old_numbers=True)[0].final == 10
     assert regrade(course).final == 10
 
 

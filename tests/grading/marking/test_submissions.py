@@ -467,8 +467,8 @@ def test_settling_a_blank_id_lasts_until_a_resubmission(quiz):
     work = Work(quiz.root, "s123")
     id_left_blank(work)
     work.submit("ada")
-    assert settle(quiz, "quiz", "ada").final is None
-    assert settle(quiz, "quiz", "ada", student_id="S 123").final == 10
+    assert settle(quiz, "quiz", "ada")[0].final is None
+    assert settle(quiz, "quiz", "ada", student_id="S 123")[0].final == 10
     autograde(quiz, "quiz")
     assert results(quiz)["ada"].final == 10
     work.answer("times", WRONG).submit("ada")
@@ -511,7 +511,15 @@ def test_unreadable_work_is_marked_by_hand_or_given_a_deliberate_zero(quiz):
     for cell, points in {"add": 4, "times": 3, "why": 1}.items():
         assert results(quiz)["ada"].status == "unreadable"
         mark_by_hand(quiz, "ada", cell, points)
-    assert settle(quiz, "quiz", "bob").status == "unreadable"
+    assert settle(quiz, "quiz", "bob")[0].status == "unreadable"
     settle(quiz, "quiz", "bob", zero=True)
     autograde(quiz, "quiz")
     assert [outcome.final for outcome in results(quiz).values()] == [8, 0]
+
+
+def test_a_deliberate_zero_lapses_when_the_work_arrives(quiz):
+    hand_in(quiz.root, "ada", {"quiz.ipynb": b""})
+    assert settle(quiz, "quiz", "ada", zero=True)[0].final == 0
+    Work(quiz.root, "ada").submit("ada")
+    autograde(quiz, "quiz")
+    assert results(quiz)["ada"].final == 10

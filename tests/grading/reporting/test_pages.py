@@ -136,3 +136,14 @@ def test_export_has_no_false_zero_and_no_formula(quiz):
         "di": ("", "not submitted"),
     }
     assert (rows["ada"]["last_name"], rows["ada"]["first_name"]) == ("'=1+1", 'Åsa, "A"')
+
+
+def test_a_borrowed_id_does_not_fetch_a_classmates_solution(quiz):
+    Work(quiz.root, "ada").submit("ada")
+    borrowed = Work(quiz.root, "ada")
+    product = borrowed["answer-times"]["source"].split()[4]
+    borrowed.answer("times", "").submit("bob")
+    Work(quiz.root, "cy").submit("cy")
+    autograde(quiz, "quiz")
+    assert product not in feedback(quiz, "bob").text
+    assert "Worked solution" in feedback(quiz, "cy").text
