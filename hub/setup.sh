@@ -13,7 +13,7 @@ as_teacher() { (cd "$home" && runuser -u "$teacher" -- "$@"); }
 install -d -m 700 "$prefix/hub"
 [ -e "$prefix/hub/jupyterhub_config.py" ] || cp "$(dirname "$0")/jupyterhub_config.py" "$prefix/hub"
 
-# The package carries the masters, model answers and all.
+# The package carries the masters, with their marking guides.
 masters=$("$prefix/bin/python" -I -c "from lessonlib.scaffold import SHIPPED; print(SHIPPED)")/source
 chown "$teacher" "$masters"
 chmod 700 "$masters"

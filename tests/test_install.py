@@ -81,7 +81,10 @@ def test_every_command_works_once_installed(tmp_path, package):
     install(prefix, package(project))
     project.rename(tmp_path / "gone")
     command, course = prefix / "bin" / "lessonlib", tmp_path / "course"
-    env = {"PATH": os.defpath, "HOME": str(tmp_path), "OMP_NUM_THREADS": "1"}  # never activated
+    # The environment is never activated, and some other program has left a broken alembic.
+    (tmp_path / "alembic").write_text("#!/bin/sh\nexit 1\n", encoding="utf-8")
+    (tmp_path / "alembic").chmod(0o755)
+    env = {"PATH": f"{tmp_path}:{os.defpath}", "HOME": str(tmp_path), "OMP_NUM_THREADS": "1"}
 
     check_start(command, tmp_path, env)
     lessons = {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}

@@ -1,7 +1,6 @@
 """The one call that nbgrader_config.py makes."""
 
 import os
-import shutil
 import sysconfig
 from contextlib import suppress
 from pathlib import Path
@@ -37,6 +36,7 @@ def configure(
     with suppress(OSError):  # Formgrader offers no Release button until the folder exists.
         (root / "exchange").mkdir(mode=0o700, exist_ok=True)
 
-    # nbgrader runs `alembic` to make a gradebook, even if the environment was never activated.
-    if not shutil.which("alembic"):
-        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
+    # nbgrader runs `alembic` to make a gradebook, and must find this environment's own.
+    os.environ["PATH"] = os.pathsep.join(
+        dict.fromkeys([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    )
