@@ -11,7 +11,7 @@ from typing import Any
 from lessonlib.exercises.mistakes import Mistake, slide_versions
 from lessonlib.exercises.question import Question
 from lessonlib.exercises.reading import Reading, read_answer
-from lessonlib.exercises.steps import Numbers, Step
+from lessonlib.exercises.steps import Numbers, Step, Unsuitable
 
 
 class Verdict(Enum):
@@ -145,15 +145,21 @@ def _on_own_values(work: Callable[[Sequence[Any]], Any], used: list[StepMark]) -
     ]
     mixes = [*islice(product(*choices), 16), [choice[-1] for choice in choices]]
     for inputs in dict.fromkeys(map(tuple, mixes)) if used else ():
-        with suppress(ValueError, ArithmeticError):  # no rows, a tie, a negative under a root
-            yield work(inputs)
+        with suppress(ValueError, ArithmeticError):  # no rows, or a negative under a root
+            try:
+                yield work(inputs)
+            except Unsuitable:  # the student's own values tie, so either way of breaking it follows
+                for at, nudge in product(range(len(inputs)), (-1e-6, 1e-6)):
+                    with suppress(Unsuitable, TypeError):
+                        yield work([*inputs[:at], inputs[at] + nudge, *inputs[at + 1 :]])
 
 
 def _rests_on_slips(step: Step, earlier: dict[str, StepMark]) -> bool:
     """Whether the values behind a step are an honest attempt at this student's question.
 
     They must be more than half right, counting named mistakes as right, and none may look
-    invented. A lone slip is judged against all the work so far.
+    invented. A lone slip passes if it was made from sound values, and is otherwise judged against
+    all the work so far.
     """
     names = set(step.uses)
     for name in reversed(earlier):
@@ -162,10 +168,16 @@ def _rests_on_slips(step: Step, earlier: dict[str, StepMark]) -> bool:
     behind = [earlier[name] for name in names]
     if any(map(_looks_invented, behind)):
         return False
-    slips = sum(m.verdict in (Verdict.WRONG, Verdict.UNFOUNDED) for m in behind)
-    pool = earlier.values() if slips == 1 else behind
+    slips = [m for m in behind if m.verdict in (Verdict.WRONG, Verdict.UNFOUNDED)]
+    if not slips or (len(slips) == 1 and _has_sound_inputs(slips[0].step, earlier)):
+        return True
+    pool = earlier.values() if len(slips) == 1 else behind
     shares = [_share_right(m) for m in pool if m.verdict is not Verdict.CARRIED]
-    return slips == 0 or round(sum(shares), 9) > len(shares) / 2
+    return round(sum(shares), 9) > len(shares) / 2
+
+
+def _has_sound_inputs(step: Step, earlier: dict[str, StepMark]) -> bool:
+    return bool(step.uses) and all(earlier[name].earned for name in step.uses)
 
 
 def _share_right(marked: StepMark) -> float:
@@ -180,5 +192,6 @@ def _looks_invented(marked: StepMark) -> bool:
     if marked.earned or value is None:
         return False
     if isinstance(value, tuple):
-        return _share_right(marked) <= 0.5 and (0 in value or len(set(value)) == 1)
+        emptied = any(given == 0 != true for given, true in zip(value, marked.truth, strict=True))
+        return _share_right(marked) <= 0.5 and (emptied or len(set(value)) == 1)
     return value == 0 or (value in (0.5, 1) and _share_right(marked) == 0)

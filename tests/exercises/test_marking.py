@@ -117,6 +117,12 @@ def test_a_wrong_distance_carries_into_the_vote():
     assert verdicts(RAW, 5, 4, 3, 2, 1, "hannah, tom, nellie", "no") == "WWWWWMU"
 
 
+def test_a_tie_in_the_students_own_values_may_go_either_way():
+    for third in ("john", "nellie"):
+        given = [15.75, 15, 152.24, 12.2, 15.75, f"tom, rachel, {third}"]
+        assert verdicts(RAW, *given) == "WRRWRC"
+
+
 def test_the_slides_entropy_is_named_and_carried():
     assert verdicts(GAIN_B, "8, 4", "0, 4", 1, 0.39054, 0, 0.293, 0.707) == "RRRMRCC"
 
