@@ -1,6 +1,6 @@
-"""A number that remembers how it was worked out."""
+"""A number that remembers how it was worked out, and the ways of writing working down."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Self
 
@@ -35,6 +35,16 @@ def short(number: float, decimals: int = 6) -> str:
     """
     text = f"{round(float(number), decimals) + 0.0:.{decimals}f}"
     return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def listed(names: Iterable[object], joiner: str = "and") -> str:
+    """Names as they would be listed in a sentence.
+
+    >>> listed(["John"]), listed(["John", "Tom", "Rachel"]), listed("ABC", "or")
+    ('John', 'John, Tom and Rachel', 'A, B or C')
+    """
+    *others, last = map(str, names)
+    return f"{', '.join(others)} {joiner} {last}" if others else last
 
 
 def mean_of(values: Sequence[float]) -> Worked:

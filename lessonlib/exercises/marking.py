@@ -73,11 +73,6 @@ class Marks:
     def fraction(self) -> float:
         return sum(step.earned for step in self.steps) / len(self.steps)
 
-    @property
-    def problems(self) -> list[str]:
-        unreadable = [step.message for step in self.steps if step.verdict is Verdict.UNREADABLE]
-        return unreadable + self.notes
-
     def points(self, out_of: float) -> float:
         """The points earned, to two decimals."""
         return float(

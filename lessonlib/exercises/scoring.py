@@ -19,10 +19,9 @@ def score(sheet: Assignment, name: str, points: float) -> Shown:
     """A hidden test's result in a real kernel: the marked steps, and the points they earn."""
     if sheet._student is None:
         return note("No student ID was entered.", render.BAD, points=0)
-    marks = mark(question_for(sheet, name, sheet._student), sheet._answers.get(name, ""))
-    more = render.fold(
-        "Worked solution", render.solution_html(question_for(sheet, name, sheet._student))
-    )
+    question = question_for(sheet, name, sheet._student)
+    marks = mark(question, sheet._answers.get(name, ""))
+    more = render.fold("Worked solution", render.solution_html(question))
     return Shown(repr(marks.points(points)), render.marks_html(marks, more))
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from lessonlib.exercises.arithmetic import MAX_DEPTH, Unreadable, evaluate, rough_results, shortened
 from lessonlib.exercises.cells import QUOTES
 from lessonlib.exercises.mistakes import Mistake
-from lessonlib.working import short
+from lessonlib.working import listed, short
 
 Names = Mapping[str, Sequence[float]]
 
@@ -217,14 +217,6 @@ class Choices(Choice):
 
     def share_right(self, given: Any, wanted: Any) -> float:
         return len(set(given) & set(wanted)) / self.count
-
-
-def listed(words: Sequence[str], last: str = "and") -> str:
-    """
-    >>> listed(["A"]), listed(["A", "B", "C"], "or")
-    ('A', 'A, B or C')
-    """
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def _result(text: str) -> str:

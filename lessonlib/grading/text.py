@@ -5,6 +5,8 @@ import hashlib
 import io
 from collections.abc import Iterable
 
+from lessonlib.working import short
+
 KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
@@ -14,7 +16,7 @@ def mark_text(number: float) -> str:
     >>> mark_text(7.0), mark_text(20 / 3), mark_text(100)
     ('7', '6.67', '100')
     """
-    return f"{number:.2f}".rstrip("0").rstrip(".")
+    return short(number, 2)
 
 
 def as_text(text: str) -> str:

@@ -18,9 +18,9 @@ from lessonlib.exercises.questions.cases import (
     length,
     metric_mistakes,
 )
-from lessonlib.exercises.steps import AnyOf, Choice, Number, Numbers, Step, listed
+from lessonlib.exercises.steps import AnyOf, Choice, Number, Numbers, Step
 from lessonlib.exercises.table import Table
-from lessonlib.working import Worked, short
+from lessonlib.working import Worked, listed, short
 
 
 @dataclass

@@ -16,6 +16,7 @@ from lessonlib.views.controls import slider
 from lessonlib.views.drawing import line, points
 from lessonlib.views.labels import label
 from lessonlib.views.style import GREY, colour, marker, tint
+from lessonlib.working import listed
 
 TABLE = customers()
 NAMES = list(TABLE.index)
@@ -49,16 +50,6 @@ def david_sliders() -> dict[str, widgets.Widget]:
         "income": slider("Income", 10, 220, DAVID["income"], 5),
         "cards": slider("Cards", 0, 6, DAVID["cards"]),
     }
-
-
-def listed(names: Iterable[object]) -> str:
-    """Names as they would be listed in a sentence.
-
-    >>> listed(["John"]), listed(["John", "Tom", "Rachel"])
-    ('John', 'John, Tom and Rachel')
-    """
-    *others, last = map(str, names)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def verdict(working: NeighbourTable) -> str:

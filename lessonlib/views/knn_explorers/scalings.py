@@ -23,6 +23,7 @@ from lessonlib.views.knn_explorers.customers import (
 )
 from lessonlib.views.labels import label
 from lessonlib.views.style import FAINT, GREY, colour, marker, tint
+from lessonlib.working import listed
 
 UNITS = {f"${10**power:,}": 10**power for power in range(7)}
 HIS = np.array([DAVID[name] for name in NUMERIC], dtype=float)
@@ -170,5 +171,5 @@ class FlipExplorer(Explorer):
         note = f" A tied vote goes to {CLASSES[0]}, the class listed first." * tied
         if len(voters) == 1:
             return f"At k = {k}, all four columns say {workings[0].prediction}.{note}"
-        said = "; ".join(f"{vote} with {customers.listed(by)}" for vote, by in voters.items())
+        said = "; ".join(f"{vote} with {listed(by)}" for vote, by in voters.items())
         return f"At k = {k}, the vote flips: {said}.{note}"
