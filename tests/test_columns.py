@@ -92,7 +92,7 @@ def test_a_bad_target(model, y, message):
 
 def test_the_light_modules_load_no_heavy_library():
     code = (
-        "import sys, lessonlib.distance, lessonlib.columns, lessonlib.datasets.sheets;"
+        "import sys, lessonlib.distance, lessonlib.columns, lessonlib.datasets.spreadsheet;"
         "print([name for name in ('pandas', 'scipy', 'sklearn') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

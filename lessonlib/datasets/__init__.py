@@ -79,7 +79,7 @@ def _read(name: str, **declared: Sequence[str]) -> pd.DataFrame:
 
 
 def __getattr__(name: str) -> Any:
-    """Import `load_table` on first use, so that `sheets` can be used without pandas."""
+    """Import `load_table` on first use, so that `spreadsheet` can be used without pandas."""
     if name != "load_table":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from lessonlib.datasets.tables import load_table

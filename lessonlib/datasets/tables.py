@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from lessonlib.datasets.cells import Cells, read_number
-from lessonlib.datasets.sheets import read_sheet
+from lessonlib.datasets.spreadsheet import read_spreadsheet
 
 MOST_BYTES = 50_000_000
 MOST_CELLS = 5_000_000
@@ -44,7 +44,7 @@ def load_table(
     if data.startswith(b"PK\x03\x04"):
         rows, usual = _workbook_rows(data, sheet, notes), True
     else:
-        text = read_sheet(data)
+        text = read_spreadsheet(data)
         rows, usual = _filled(zip(text.lines, text.rows, strict=True)), text.delimiter == ","
     columns = _columns(rows, notes)
     labels = [nominal] if isinstance(nominal, str) else list(nominal)

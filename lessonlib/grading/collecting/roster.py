@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from string import digits
 
-from lessonlib.datasets.sheets import read_sheet
+from lessonlib.datasets.spreadsheet import read_spreadsheet
 from lessonlib.exercises.cells import normalise_id
 from lessonlib.grading.collecting.lms import canvas_student, moodle_student
 from lessonlib.grading.course import CourseError
@@ -40,7 +40,7 @@ class Roster:
         if len(data) > MAX_BYTES:
             raise CourseError(f"The roster is over {MAX_BYTES // 10**6} MB. Is it the right file?")
         try:
-            sheet = read_sheet(data)
+            sheet = read_spreadsheet(data)
         except ValueError as error:
             raise CourseError(f"The roster cannot be read. {error}") from error
         filled = [(n, row) for n, row in zip(sheet.lines, sheet.rows, strict=True) if _width(row)]

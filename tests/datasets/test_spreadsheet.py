@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from lessonlib.datasets.sheets import read_sheet
+from lessonlib.datasets.spreadsheet import read_spreadsheet
 
 ROWS = [["Student", "mark"], ["Müller, Zoë", "7,5"], ['two\r\nlines; "quoted"', ""], ["Åsa", "1"]]
 
@@ -19,15 +19,15 @@ def written(rows, delimiter, encoding, sep_line):
 @pytest.mark.parametrize("delimiter", ",;\t|")
 def test_a_sheet_can_be_written_back_as_it_was(delimiter, encoding, declared):
     data = written(ROWS, delimiter, encoding, f"sep={delimiter}\r\n" * declared)
-    sheet = read_sheet(data)
+    sheet = read_spreadsheet(data)
     assert sheet.rows == ROWS
     assert sheet.lines == [line + declared for line in (1, 2, 3, 5)]
     assert written(sheet.rows, sheet.delimiter, sheet.encoding, sheet.sep_line) == data
 
 
 def test_an_empty_file_and_a_single_column():
-    assert read_sheet(b"").rows == []
-    assert read_sheet(b"id\n007\n").rows == [["id"], ["007"]]
+    assert read_spreadsheet(b"").rows == []
+    assert read_spreadsheet(b"id\n007\n").rows == [["id"], ["007"]]
 
 
 @pytest.mark.parametrize(
@@ -36,4 +36,4 @@ def test_an_empty_file_and_a_single_column():
 )
 def test_an_unreadable_file(data, message):
     with pytest.raises(ValueError, match=message):
-        read_sheet(data)
+        read_spreadsheet(data)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from bs4 import UnicodeDammit
 
 
-class Sheet(NamedTuple):
+class Spreadsheet(NamedTuple):
     """The cells exactly as written, and what is needed to write them back the same way."""
 
     rows: list[list[str]]  # a blank line is an empty row
@@ -21,14 +21,14 @@ class Sheet(NamedTuple):
     sep_line: str  # Excel's opening "sep=;" with its line end, or ""
 
 
-def read_sheet(data: bytes) -> Sheet:
+def read_spreadsheet(data: bytes) -> Spreadsheet:
     r"""Read UTF-8, UTF-16 or Windows-1252 text with commas, semicolons, tabs or bars.
 
-    >>> read_sheet("name;mark\r\nZoë;7,5\r\n".encode("cp1252"))[:4]
+    >>> read_spreadsheet("name;mark\r\nZoë;7,5\r\n".encode("cp1252"))[:4]
     ([['name', 'mark'], ['Zoë', '7,5']], [1, 2], ';', 'cp1252')
     """
     if not data:
-        return Sheet([], [], ",", "utf-8", "")
+        return Spreadsheet([], [], ",", "utf-8", "")
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     binary = data.startswith((b"PK\x03\x04", b"\xd0\xcf", b"%PDF")) or text[:99].count("\0") > 9
@@ -50,7 +50,7 @@ def read_sheet(data: bytes) -> Sheet:
         raise ValueError(
             f"Line {lines[-1]} cannot be read ({error}). Look there for a stray quotation mark."
         ) from None
-    return Sheet(rows, lines[:-1], delimiter, re.sub("[-_]?[lb]e$", "", encoding), sep_line)
+    return Spreadsheet(rows, lines[:-1], delimiter, re.sub("[-_]?[lb]e$", "", encoding), sep_line)
 
 
 def _reader(text: str, delimiter: str, strict: bool = False) -> Any:
