@@ -68,10 +68,11 @@ def progress_bar(stage: str) -> Iterator[Callable[[int, int], None]]:
 def _course() -> "Course":
     """The course that the working folder is, or is inside."""
     from lessonlib.grading.course import Course
+    from lessonlib.scaffold import CONFIG, holds_students_files
 
     here = Path.cwd()
-    roots = (folder for folder in (here, *here.parents) if (folder / "nbgrader_config.py").exists())
-    if (root := next(roots, None)) is None:
+    folders = [folder for folder in (here, *here.parents) if not holds_students_files(folder)]
+    if (root := next((folder for folder in folders if (folder / CONFIG).exists()), None)) is None:
         raise click.ClickException(
             "This folder is not in a course. `cd` to yours, or make one with `lessonlib init DIR`."
         )
@@ -103,9 +104,6 @@ def main() -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the console lacks must not stop us
         sys.stdout.reconfigure(errors="replace")
-    if click.get_current_context().invoked_subcommand != "start":
-        # If it can, jsonschema spends a second importing this. No notebook's schema has an IRI.
-        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()
@@ -118,9 +116,11 @@ def start(folder: Path | None, no_browser: bool, port: int | None) -> None:
     DIR is ./lessons unless you name one, or are in it already. Your work there is never
     overwritten; to get a fresh copy of a lesson, rename yours and run this again.
     """
-    from lessonlib.scaffold import FIRST_LESSON, copy_lessons
+    from lessonlib.scaffold import FIRST_LESSON, copy_lessons, holds_students_files
 
     folder = (folder or Path("." if Path(FIRST_LESSON).exists() else "lessons")).resolve()
+    if holds_students_files(folder):  # Jupyter reads settings from the folder that it starts in
+        raise click.ClickException(f"{folder} is among students' work. Name another folder.")
     copied, kept = copy_lessons(folder)
     click.echo(f"Your lessons are in {folder} ({copied} files copied, {kept} kept as they were).")
     click.echo("Starting JupyterLab. To stop it, press Ctrl+C twice here.")

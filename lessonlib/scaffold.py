@@ -7,6 +7,7 @@ from pathlib import Path
 
 FIRST_LESSON = "00-start-here.ipynb"
 CONFIG = "nbgrader_config.py"
+STUDENTS_FOLDERS = ("submitted", "downloaded", "autograded", "feedback", "results", "exchange")
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the course inside the package. In a checkout it lies beside it.
@@ -28,6 +29,15 @@ GITIGNORE = """\
 .ipynb_checkpoints/
 __pycache__/
 """
+
+
+def holds_students_files(folder: Path) -> bool:
+    """Whether a folder lies in a part of a course that students' files are copied to."""
+    return any(
+        inner.name in STUDENTS_FOLDERS
+        and any((inner.parent / sign).exists() for sign in (CONFIG, "gradebook.db", "release"))
+        for inner in (folder, *folder.parents)
+    )
 
 
 def copy_new(source: Path, target: Path) -> tuple[int, int]:

@@ -1,11 +1,22 @@
 """The one call that nbgrader_config.py makes."""
 
+import glob
 import os
 import sysconfig
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from traitlets.config import Config
+
+# Releasing also writes these to nbgrader_config.json. nbgrader reads that file even when
+# nbgrader_config.py is broken or missing, and the plug-ins then stop it with the reason.
+PLUGINS = {
+    "GenerateAssignment": {"exporter_class": "lessonlib.grading.plugins.Generator"},
+    "Autograde": {"exporter_class": "lessonlib.grading.plugins.Grader"},
+    "GenerateFeedback": {"exporter_class": "lessonlib.grading.plugins.FeedbackWriter"},
+    "ExportApp": {"plugin_class": "lessonlib.grading.reporting.export.GradesCsv"},
+}
 
 
 def configure(
@@ -13,8 +24,7 @@ def configure(
 ) -> None:
     """Make the folder that holds `config_file` a course, and plug our grader into nbgrader.
 
-    Values are checked where they are used. nbgrader would log an error raised here and carry
-    on with its defaults, which run the students' code.
+    Values are checked where they are used, because nbgrader only logs an error raised here.
     """
     root = Path(config_file).resolve().parent
     c.CourseDirectory.root = str(root)
@@ -22,12 +32,9 @@ def configure(
     c.Course.seed = seed
     c.PenaltyPerDay.late_penalty_per_day = late_penalty_per_day
 
-    c.GenerateAssignment.exporter_class = "lessonlib.grading.plugins.Generator"
-    c.Autograde.exporter_class = "lessonlib.grading.plugins.Grader"
-    c.GenerateFeedback.exporter_class = "lessonlib.grading.plugins.FeedbackWriter"
+    c.merge(Config(PLUGINS))
     c.HTMLExporter.preprocessors = ["lessonlib.grading.plugins.escape_names"]
     c.AssignLatePenalties.plugin_class = "lessonlib.grading.marking.late.PenaltyPerDay"
-    c.ExportApp.plugin_class = "lessonlib.grading.reporting.export.GradesCsv"
 
     c.ExchangeFactory.release_assignment = "lessonlib.grading.collecting.exchange.PrivateRelease"
     c.ExchangeFactory.collect = "lessonlib.grading.collecting.exchange.Collect"
@@ -36,7 +43,25 @@ def configure(
     with suppress(OSError):  # Formgrader offers no Release button until the folder exists.
         (root / "exchange").mkdir(mode=0o700, exist_ok=True)
 
+    # nbgrader puts the course's path into a URL and into glob patterns without escaping it.
+    path = str(root / "gradebook.db").replace("%", "%25").replace("?", "%3F")
+    c.CourseDirectory.db_url = f"sqlite:///{path}"
+    if glob.escape(str(root)) != str(root):
+        _glob_literally(f"{root}{os.sep}")
+
     # nbgrader runs `alembic` to make a gradebook, and must find this environment's own.
     os.environ["PATH"] = os.pathsep.join(
         dict.fromkeys([sysconfig.get_path("scripts"), *os.get_exec_path()])
     )
+
+
+def _glob_literally(root: str) -> None:
+    """Make `glob.glob` take this start of a pattern as a plain path. nbgrader has no hook here."""
+    plain = glob.glob
+
+    def literal(pathname: Any, **options: Any) -> list[Any]:
+        if isinstance(pathname, str) and pathname.startswith(root):
+            pathname = glob.escape(root) + pathname.removeprefix(root)
+        return plain(pathname, **options)
+
+    glob.glob = literal

@@ -14,7 +14,7 @@ from sqlalchemy.exc import DatabaseError
 from traitlets import Any, Instance
 from traitlets.config import LoggingConfigurable, PyFileConfigLoader
 
-from lessonlib.grading.gradebook import FACTS
+from lessonlib.grading.gradebook import FACTS, disable_kernels
 
 Progress = Callable[[int, int], None]
 
@@ -39,7 +39,15 @@ class Course(LoggingConfigurable):
             config = PyFileConfigLoader(str(path)).load_config()
         except Exception as error:
             raise CourseError(f"{path} has a mistake in it: {error}") from error
+        if "seed" not in config.Course:
+            raise CourseError(f"{path} must call lessonlib.grading.configure.")
         return cls(config=config, coursedir=CourseDirectory(config=config))
+
+    def require_config(self) -> None:
+        """nbgrader carries on with its defaults when it cannot load the config. We must not."""
+        if "seed" not in self.config.Course:
+            Course.open(self.root)  # names the mistake
+            raise CourseError("nbgrader has not loaded nbgrader_config.py. Run it in the course.")
 
     @property
     def root(self) -> Path:
@@ -52,12 +60,12 @@ class Course(LoggingConfigurable):
 
     def assignments(self) -> list[str]:
         """The names of the assignments in source/."""
-        names = _fillings(self.folder("source", "\0"))
+        names = _folder_names(self.folder("source", "\0"))
         return [name for name in names if any(self.folder("source", name).glob("*.ipynb"))]
 
     def students(self, name: str) -> list[str]:
         """Everybody who has a folder for this assignment in submitted/."""
-        return _fillings(self.folder("submitted", name, "\0"))
+        return _folder_names(self.folder("submitted", name, "\0"))
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -80,12 +88,13 @@ class Course(LoggingConfigurable):
         try:
             with Gradebook(self.coursedir.db_url, self.coursedir.course_id) as gradebook:
                 FACTS.create(gradebook.engine, checkfirst=True)
+                disable_kernels(gradebook)
                 yield gradebook
         except DatabaseError as error:
             raise CourseError(f"The gradebook could not be used: {error.orig}.") from error
 
 
-def _fillings(path: Path) -> list[str]:
+def _folder_names(path: Path) -> list[str]:
     """The names which, put in place of the NUL in `path`, give a folder."""
     before, after = str(path).split("\0")
     found = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")

@@ -1,5 +1,6 @@
 """Reading and writing nbgrader's gradebook for a whole class at once. Callers commit."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -17,6 +18,19 @@ FACTS = Table(
     Column("value", JSON),
 )
 
+# Stock nbgrader runs a submission in the kernel that the gradebook names. This one does not exist.
+NO_KERNEL = json.dumps({"name": "none-see-nbgrader_config.py", "display_name": "Never run"})
+
+
+def disable_kernels(gb: api.Gradebook) -> None:
+    """Stop stock nbgrader from running any notebook that is worked in %%answer cells. Commits."""
+    answers = api.SourceCell.source.contains("%%answer student", autoescape=True)
+    hand_worked = api.Notebook.id.in_(select(api.SourceCell.notebook_id).where(answers))
+    enabled = api.Notebook.kernelspec.is_distinct_from(NO_KERNEL)
+    if ids := gb.db.scalars(select(api.Notebook.id).where(hand_worked, enabled)).all():
+        change_rows(gb, api.Notebook, [{"id": key, "kernelspec": NO_KERNEL} for key in ids])
+        gb.db.commit()
+
 
 def recall(gb: api.Gradebook, topic: str) -> dict[str, Any]:
     """Everything remembered under a topic, by name."""
@@ -33,7 +47,7 @@ def remember(gb: api.Gradebook, topic: str, values: dict[str, Any]) -> None:
 
 
 @dataclass
-class Entry:
+class GradebookEntry:
     """The gradebook's rows for one student's submission. Cells go by their `label`."""
 
     id: str
@@ -61,7 +75,7 @@ def find_assignment(gb: api.Gradebook, name: str) -> api.Assignment | None:
     return gb.db.scalar(select(api.Assignment).filter_by(name=name))
 
 
-def entries(gb: api.Gradebook, name: str) -> dict[str, Entry]:
+def entries(gb: api.Gradebook, name: str) -> dict[str, GradebookEntry]:
     """Each student's rows for an assignment."""
     assignment = find_assignment(gb, name)
     if assignment is None:
@@ -82,7 +96,7 @@ def entries(gb: api.Gradebook, name: str) -> dict[str, Entry]:
         if row.timestamp and assignment.duedate:
             late = (row.timestamp - assignment.duedate).total_seconds()
             late -= row.extension.total_seconds() if row.extension else 0
-        found[row.student_id] = Entry(row.id, row.timestamp, max(0, late))
+        found[row.student_id] = GradebookEntry(row.id, row.timestamp, max(0, late))
     names = {book.id: book.name for book in assignment.notebooks}
     for book in assignment.notebooks:
         for cell in (*book.grade_cells, *book.solution_cells, *book.task_cells):
@@ -111,7 +125,7 @@ def add_rows(gb: api.Gradebook, name: str, students: Iterable[str] = ()) -> None
         if student not in enrolled:
             add(api.Student, id=student)
         key = add(api.SubmittedAssignment, assignment_id=assignment.id, student_id=student)
-        found[student] = Entry(key, None, 0)
+        found[student] = GradebookEntry(key, None, 0)
     for book in assignment.notebooks:
         graded = {label(assignment, book.name, c.name): c.id for c in graded_cells(book)}
         written = book.solution_cells + book.task_cells

@@ -45,7 +45,7 @@ def grade(
     course: Course,
     name: str,
     download: Path | None = None,
-    roster: Path | None = None,
+    roster_file: Path | None = None,
     column: str | None = None,
     stage: Stage = quietly,
 ) -> Graded:
@@ -53,47 +53,47 @@ def grade(
     with course.lock():
         read_source(course, name)  # a mistyped name must not import anything
         notices: list[str] = []
-        sheet = _take_in(course, name, download, roster, column, stage, notices)
+        roster = _collect(course, name, download, roster_file, column, stage, notices)
         students, sent = course.students(name), senders(course, name)
         with stage("Marking") as progress:
             autograde(course, name, students, progress)
         found = outcomes(course, name, students)
-        if sheet:
-            notices += _check_ids(course, sheet, found)
+        if roster:
+            notices += _check_ids(course, roster, found)
             found = outcomes(course, name, students)
         else:
-            sheet = Roster(stand_in_roster(name, students, sent), name, column)
+            roster = Roster(stand_in_roster(name, students, sent), name, column)
             notices.append(
                 "No --roster was given, so upload.csv lists only those who submitted"
-                + ("." if sheet.lms else ", and no LMS can take it.")
+                + ("." if roster.lms else ", and no LMS can take it.")
             )
-        results = join(found, sheet, sent)
+        results = join(found, roster, sent)
         _record_names(course, results)
         back_up(course, name)
         with stage("Feedback") as progress:
             write_feedback(course, name, students, progress)
 
         out_of = found[0].max_score
-        notices += _about_upload(sheet, results, out_of)
+        notices += _about_upload(roster, results, out_of)
         folder = course.root / "results" / name
         last = folder / ".last-marks.json"
         changes = changes_since(last.read_bytes(), results) if last.exists() else []
         files = {
-            folder / "upload.csv": upload_csv(results, sheet, out_of),
+            folder / "upload.csv": upload_csv(results, roster, out_of),
             folder / "grades.csv": grades_csv(results, [q.name for q in found[0].questions]),
             folder / "feedback.zip": _feedback_zip(course, name, results),
             folder / "report.html": report_html(name, results, changes, notices).encode(),
-            last: snapshot(results),  # last of all: a killed run still owes its list of changes
+            last: snapshot(results),  # written last, so a rerun lists the same changes
         }
         with writing(files):
             return Graded(name, folder, results, changes, notices)
 
 
-def _take_in(
+def _collect(
     course: Course,
     name: str,
     download: Path | None,
-    roster: Path | None,
+    roster_file: Path | None,
     column: str | None,
     stage: Stage,
     notices: list[str],
@@ -102,36 +102,38 @@ def _take_in(
     kept = course.root / "downloaded" / name / "roster.csv"
     choice = kept.with_name("roster-column.json")
     column = column or (json.loads(choice.read_bytes()) if choice.exists() else None)
-    path = roster or (kept if kept.exists() else None)
+    path = roster_file or (kept if kept.exists() else None)
     data = path.read_bytes() if path else b""
-    sheet = Roster(data, name, column) if path else None
-    parcels = Download(download, course, name) if download else None
+    roster = Roster(data, name, column) if path else None
+    archive = Download(download, course, name) if download else None
     notices += collect(course, name)
-    students = [*parcels.parcels] if parcels else course.students(name)
+    students = [*archive.by_student] if archive else course.students(name)
     if not students:
         raise CourseError(
             f"Nobody has submitted {name}: there is nothing in submitted/ or the exchange. "
             "Give your LMS's download with --from."
         )
-    if sheet and not entries_of(students, sheet):
+    if roster and not entries_of(students, roster):
         raise CourseError(
             f"None of those who submitted, such as {students[0]}, is on the roster. Give --roster "
             "from the same course and LMS; Moodle's must be this assignment's own worksheet."
         )
-    if parcels:
+    if archive:
         with stage("Importing") as progress:
-            parcels.unpack(progress)
-        notices += parcels.warnings
-    if sheet:
-        write_file(choice, json.dumps(column).encode())
+            archive.unpack(progress)
+        notices += archive.warnings
     if roster:
+        write_file(choice, json.dumps(column).encode())
+    if roster_file:
         write_file(kept, data)
-    elif sheet and sheet.lms and (given := date.fromtimestamp(kept.stat().st_mtime)) < date.today():
+    elif (
+        roster and roster.lms and (given := date.fromtimestamp(kept.stat().st_mtime)) < date.today()
+    ):
         notices.append(
             f"upload.csv is built on the roster given on {given}. If anything has been marked in "
-            f"{sheet.lms} since, give a fresh --roster, or uploading will undo it."
+            f"{roster.lms} since, give a fresh --roster, or uploading will undo it."
         )
-    return sheet
+    return roster
 
 
 def _check_ids(course: Course, roster: Roster, found: list[Outcome]) -> list[str]:

@@ -36,6 +36,7 @@ class TakesOver:
             about = parent.init_single_notebook_resources(os.path.join(folder, "any.ipynb"))
             folders.setdefault(about["nbgrader"]["assignment"], []).append(folder)
         try:
+            self.course.require_config()
             for name in sorted(folders):
                 if self.take(name):
                     for folder in folders[name]:
@@ -78,7 +79,7 @@ class Grader(TakesOver, NotebookExporter):
 
     def take(self, name: str) -> bool:
         students = self.students(name)
-        if not read_source(self.course, name).is_sheet:
+        if not read_source(self.course, name).is_hand_worked:
             with self.course.lock():
                 prepare_for_kernel(self.course, name, students, self.converter.permissions)
             return False
@@ -109,7 +110,7 @@ class FeedbackWriter(TakesOver, HTMLExporter):
     """`nbgrader generate_feedback`"""
 
     def take(self, name: str) -> bool:
-        if not read_source(self.course, name).is_sheet:
+        if not read_source(self.course, name).is_hand_worked:
             return False
         students = [
             s for s in self.students(name) if self.course.folder("autograded", name, s).exists()

@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -272,8 +272,8 @@ def test_regrading_shows_whose_marks_changed_and_keeps_hand_marks(quiz):
     assert snapshot(quiz.root / "release") == before
 
 
-def inbox(course, student, work, when="2027-01-04 11:00:00.000000 UTC"):
-    """Hand in as `nbgrader submit` does."""
+def inbox(course, student, work, when="2077-01-04 11:00:00.000000 UTC"):
+    """Hand in as `nbgrader submit` does. A time in the past would be taken for a forged one."""
     folder = course.root / "exchange/knn-and-trees/inbound" / f"{student}+quiz+{when}+x"
     folder.mkdir(parents=True)
     (folder / "quiz.ipynb").write_bytes(bytes(work))
@@ -286,9 +286,9 @@ posix = pytest.mark.skipif(os.name != "posix", reason="nbgrader's exchange needs
 @posix
 def test_late_work_from_the_exchange_and_an_extension(quiz):
     with quiz.gradebook() as gb:
-        gb.update_or_create_assignment("quiz", duedate=datetime(2027, 1, 4, 12))
+        gb.update_or_create_assignment("quiz", duedate=datetime(2077, 1, 4, 12))
     inbox(quiz, "aruiz", half_right(quiz, "s11"))
-    late = inbox(quiz, "aruiz2", Work(quiz.root, "s12"), "2027-01-05 12:30:00.000000 UTC")
+    late = inbox(quiz, "aruiz2", Work(quiz.root, "s12"), "2077-01-05 12:30:00.000000 UTC")
     write(late / "timestamp.txt", "2027-01-01 00:00:00.000000 UTC")
     grade(quiz, roster=CANVAS)
     assert uploaded(quiz) == {"11": "4", "12": "8", "13": ""}
@@ -296,9 +296,28 @@ def test_late_work_from_the_exchange_and_an_extension(quiz):
 
     with quiz.gradebook() as gb:
         gb.grant_extension("quiz", "aruiz2", days=1)
-    inbox(quiz, "aruiz", Work(quiz.root, "s11"), "2027-01-04 11:30:00.000000 UTC")
+    inbox(quiz, "aruiz", Work(quiz.root, "s11"), "2077-01-04 11:30:00.000000 UTC")
     assert "8/12 -> 9/12" in grade(quiz)
     assert uploaded(quiz) == {"11": "10", "12": "9", "13": ""}
+
+
+@posix
+@pytest.mark.parametrize(
+    ("hours_ago", "status", "late"), [(30, "review", "2 days"), (-1, "graded", "")]
+)
+def test_a_backdated_folder_is_timed_by_the_file_system(quiz, hours_ago, status, late):
+    with quiz.gradebook() as gb:
+        due = datetime.now(UTC).replace(tzinfo=None) - timedelta(hours=hours_ago)
+        gb.update_or_create_assignment("quiz", duedate=due)
+    folder = inbox(quiz, "ana", Work(quiz.root, "ana"), "2020-01-01 00:00:00.000000 UTC")
+    write(folder / "received.txt", "2020-01-01 00:00:00.000000 UTC")
+    for path in (*folder.iterdir(), folder):
+        os.utime(path, (0, 0))
+    grade(quiz)
+    assert (grades(quiz)["ana"]["status"], grades(quiz)["ana"]["late"]) == (status, late)
+    lessonlib(quiz.root, "settle", "quiz", "ana")
+    grade(quiz)
+    assert grades(quiz)["ana"]["mark"] == ("8" if late else "10")
 
 
 @posix

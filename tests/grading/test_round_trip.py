@@ -1,6 +1,7 @@
 """A real assignment through the real commands, the exchange and a real kernel."""
 
 import getpass
+import json
 import shutil
 import stat
 
@@ -18,6 +19,7 @@ from lessonlib.grading.marking.autograde import autograde
 from lessonlib.grading.releasing.master import Master
 from lessonlib.grading.releasing.release import release
 from lessonlib.grading.reporting.feedback import write_feedback
+from lessonlib.grading.text import KERNELSPEC
 from tests.grading.courses import (
     ESSAY,
     NAMES,
@@ -115,6 +117,8 @@ def test_the_marks_are_those_of_a_real_kernel(tmp_path):
                 for grade in notebook.grades
             }
 
+    with course.gradebook() as gb:  # the gradebook names no kernel unless it is made to
+        gb.update_or_create_notebook(NAME, NAME, kernelspec=json.dumps(KERNELSPEC))
     Autograde(coursedir=CourseDirectory(root=str(course.root), assignment_id=NAME)).start()
     in_kernel = marks()
     with course.gradebook() as gb:

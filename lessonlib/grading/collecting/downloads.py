@@ -11,8 +11,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from lessonlib.grading.collecting.arrivals import MAX_FILE_BYTES, refuse_file, replacing
 from lessonlib.grading.collecting.lms import Sender, read_names
+from lessonlib.grading.collecting.submitted import MAX_FILE_BYTES, refuse_file, replacing
 from lessonlib.grading.course import Course, CourseError, Progress, write_file
 from lessonlib.grading.marking.submission import BOOKKEEPING, LITTER
 from lessonlib.grading.releasing.generate import Folder, read_source
@@ -24,7 +24,7 @@ _UTF8_FLAG = 0x800
 
 
 @dataclass
-class Parcel:
+class StudentFiles:
     """One student's part of a download."""
 
     sender: Sender
@@ -47,10 +47,10 @@ class Download:
         self.warnings: list[str] = []
         try:
             with ZipFile(path) as archive:
-                self.parcels = self._sort(self._entries(archive))
+                self.by_student = self._sort(self._entries(archive))
                 assignments = course.assignments()
-                for parcel in self.parcels.values():
-                    _examine(archive, parcel, assignments)
+                for work in self.by_student.values():
+                    _examine(archive, work, assignments)
         except (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
             raise CourseError(
                 f"{path.name} is damaged or is not a plain zip ({error}). Download it again."
@@ -59,15 +59,15 @@ class Download:
 
     def _refuse_other_work(self) -> None:
         """One student may hand in the wrong thing. If most have, it is the wrong zip."""
-        parcels, name = self.parcels.values(), self.name
-        votes = Counter(parcel.about for parcel in parcels if parcel.about)
+        everybody, name = self.by_student.values(), self.name
+        votes = Counter(work.about for work in everybody if work.about)
         for other, count in votes.most_common(1):
             if count > votes[name]:
                 raise CourseError(f"{self.path.name} holds work on {other}, not {name}.")
-        notebooks = any(file.endswith(".ipynb") for parcel in parcels for file in parcel.files)
+        notebooks = any(file.endswith(".ipynb") for work in everybody for file in work.files)
         # Nothing in a code assignment's notebook need name it.
-        could_be = votes[name] or (notebooks and not self.source.is_sheet)
-        if len(parcels) >= 3 and not could_be:
+        could_be = votes[name] or (notebooks and not self.source.is_hand_worked)
+        if len(everybody) >= 3 and not could_be:
             raise CourseError(
                 f"Nobody in {self.path.name} has handed in {name}. Is it the right zip?"
             )
@@ -92,7 +92,7 @@ class Download:
                 entries[path] = info
         return entries
 
-    def _sort(self, entries: dict[str, ZipInfo]) -> dict[str, Parcel]:
+    def _sort(self, entries: dict[str, ZipInfo]) -> dict[str, StudentFiles]:
         named = read_names(sorted(entries), self.name)
         if not named:
             raise CourseError(
@@ -101,39 +101,40 @@ class Download:
             )
         if strays := sorted(entries.keys() - named.keys()):
             self.warnings.append(f"Not imported, as no student is named: {some_of(strays)}.")
-        by_student = defaultdict(list)
+        grouped = defaultdict(list)
         for path, (sender, file) in named.items():
-            by_student[sender.student].append((sender, file, entries[path]))
-        parcels = {}
-        for student, sent in by_student.items():
+            grouped[sender.student].append((sender, file, entries[path]))
+        by_student = {}
+        for student, sent in grouped.items():
             # Feedback goes back under the name of the newest notebook.
             sender = max(sent, key=lambda one: (one[1].endswith(".ipynb"), one[0].attachment))[0]
-            parcels[student] = parcel = Parcel(sender)
+            by_student[student] = work = StudentFiles(sender)
             taken = set(BOOKKEEPING)  # a student's timestamp.txt must not pass for ours
             for _, file, info in sent:
-                parcel.files[_free_name(file, taken)] = info
-        return parcels
+                work.files[_free_name(file, taken)] = info
+        return by_student
 
     def unpack(self, progress: Progress) -> None:
         """Bring in what is new. Unchanged work is left alone, and so are your repairs to it."""
-        ledger = _read_ledger(self.course, self.name)
+        imports = _read_imports(self.course, self.name)
         older: list[str] = []
         with ZipFile(self.path) as archive:
-            for done, (student, parcel) in enumerate(self.parcels.items(), start=1):
-                progress(done, len(self.parcels))
+            for done, (student, work) in enumerate(self.by_student.items(), start=1):
+                progress(done, len(self.by_student))
                 there = self.course.folder("submitted", self.name, student).is_dir()
-                known = ledger.get(student) if there else None
-                differs = not known or known["digest"] != parcel.digest
-                if known and parcel.version < known["version"]:
+                known = imports.get(student) if there else None
+                differs = not known or known["digest"] != work.digest
+                if known and work.version < known["version"]:
                     older += [student] * differs
                     continue
                 if differs:
-                    with replacing(self.course, self.name, student) as folder:
-                        _extract(archive, parcel, folder)
+                    is_code = not self.source.is_hand_worked
+                    with replacing(self.course, self.name, student, is_code) as folder:
+                        _extract(archive, work, folder)
                         _undo_renaming(folder, self.source)
-                about = {"digest": parcel.digest, "version": parcel.version}
-                ledger[student] = about | {"sender": asdict(parcel.sender)}
-        write_file(_ledger_path(self.course, self.name), json.dumps(ledger, indent=1).encode())
+                about = {"digest": work.digest, "version": work.version}
+                imports[student] = about | {"sender": asdict(work.sender)}
+        write_file(_imports_path(self.course, self.name), json.dumps(imports, indent=1).encode())
         if older:
             self.warnings.append(
                 f"{self.path.name} is older than an earlier import, so the later work was kept "
@@ -144,15 +145,15 @@ class Download:
 
 def senders(course: Course, name: str) -> dict[str, Sender]:
     """Everybody whose work on an assignment came from an LMS, over all downloads."""
-    return {who: Sender(**known["sender"]) for who, known in _read_ledger(course, name).items()}
+    return {who: Sender(**known["sender"]) for who, known in _read_imports(course, name).items()}
 
 
-def _ledger_path(course: Course, name: str) -> Path:
+def _imports_path(course: Course, name: str) -> Path:
     return course.root / "downloaded" / name / "imported.json"
 
 
-def _read_ledger(course: Course, name: str) -> dict[str, dict]:
-    path = _ledger_path(course, name)
+def _read_imports(course: Course, name: str) -> dict[str, dict]:
+    path = _imports_path(course, name)
     return json.loads(path.read_bytes()) if path.exists() else {}
 
 
@@ -175,20 +176,20 @@ def _free_name(file: str, taken: set[str]) -> str:
     return free
 
 
-def _examine(archive: ZipFile, parcel: Parcel, assignments: list[str]) -> None:
+def _examine(archive: ZipFile, work: StudentFiles, assignments: list[str]) -> None:
     """Read every byte, which checks it, and note what the work is about."""
     digest = hashlib.sha256()
-    for file, info in sorted(parcel.files.items()):
+    for file, info in sorted(work.files.items()):
         content = archive.read(info) if info.file_size <= MAX_FILE_BYTES else b""
         digest.update(file.encode() + b"\0" + hashlib.sha256(content).digest())
         declared = [name for name in assignments if rf"Assignment(\"{name}\"".encode() in content]
         titled = [name for name in assignments if name in file]
-        parcel.about = max(declared or titled, key=len, default=parcel.about)
-    parcel.digest = digest.hexdigest()
+        work.about = max(declared or titled, key=len, default=work.about)
+    work.digest = digest.hexdigest()
 
 
-def _extract(archive: ZipFile, parcel: Parcel, folder: Path) -> None:
-    for file, info in parcel.files.items():
+def _extract(archive: ZipFile, work: StudentFiles, folder: Path) -> None:
+    for file, info in work.files.items():
         if info.file_size > MAX_FILE_BYTES:
             refuse_file(folder, file)
             continue
@@ -199,5 +200,5 @@ def _extract(archive: ZipFile, parcel: Parcel, folder: Path) -> None:
 def _undo_renaming(folder: Path, source: Folder) -> None:
     """Canvas calls a second `hw.ipynb` `hw-1.ipynb`, which nbgrader's kernel route passes over."""
     notebooks = list(folder.glob("*.ipynb"))
-    if not source.is_sheet and len(notebooks) == len(source.notebooks) == 1:
+    if not source.is_hand_worked and len(notebooks) == len(source.notebooks) == 1:
         notebooks[0].rename(folder / f"{next(iter(source.notebooks))}.ipynb")

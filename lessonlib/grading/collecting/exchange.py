@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from secrets import token_hex
 from stat import S_ISDIR
@@ -13,11 +14,13 @@ from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseAssignment
 from nbgrader.utils import parse_utc
 
-from lessonlib.grading.collecting.arrivals import MAX_FILE_BYTES, refuse_file, replacing
+from lessonlib.grading.collecting.submitted import MAX_FILE_BYTES, refuse_file, replacing
 from lessonlib.grading.course import Course, CourseError
-from lessonlib.grading.marking.submission import BOOKKEEPING
+from lessonlib.grading.marking.submission import BOOKKEEPING, RECEIVED
+from lessonlib.grading.releasing.generate import Folder
 
 MAX_DEPTH = 10
+TIME_TO_COPY = timedelta(minutes=2)
 
 
 class PrivateRelease(ExchangeReleaseAssignment):
@@ -82,16 +85,16 @@ class Collect(ExchangeCollect):
     def copy_files(self) -> None:
         course = Course(coursedir=self.coursedir)
         name = self.coursedir.assignment_id
+        is_code = not Folder.read(course, "source", name).is_hand_worked
         with course.lock():
             for record in filter(self._is_new, self.src_records):
                 self.log.info("Collecting submission: %s %s", record["username"], name)
                 try:
-                    with replacing(course, name, record["username"]) as folder:
+                    with replacing(course, name, record["username"], is_code) as folder:
                         # The student can edit or delete these two, and nbgrader needs both.
                         (folder / "submission_secret.txt").write_bytes(token_hex().encode())
-                        _copy(Path(self.inbound_path, record["filename"]), folder)
-                        stamp = f"{record['timestamp']:%Y-%m-%d %H:%M:%S.%f} UTC"
-                        (folder / "timestamp.txt").write_text(stamp, encoding="utf-8")
+                        changed = _copy(Path(self.inbound_path, record["filename"]), folder)
+                        _write_times(folder, record["timestamp"], changed)
                 except PermissionError:
                     self._skip(record["filename"], "cannot be read")
 
@@ -107,18 +110,34 @@ class Collect(ExchangeCollect):
         return (self.update and newer) or (self.before_duedate and when != had)
 
 
-def _copy(source: Path, target: Path, depth: int = 1) -> None:
-    """Copy plain files and folders only: no links, pipes or devices."""
+def _copy(source: Path, target: Path, depth: int = 1) -> float:
+    """Copy plain files and folders only: no links, pipes or devices.
+
+    Returns when the last of them changed, by the one clock that their owner cannot set back.
+    """
+    changed = []
     for file in source.iterdir():
-        if file.is_symlink() or file.name.startswith((".", "__pycache__")):
+        if file.is_symlink() or file.name.startswith((".", "__pycache__")) or file.name == RECEIVED:
             continue
         if file.is_dir() and file.name not in BOOKKEEPING and depth < MAX_DEPTH:
             (target / file.name).mkdir()
-            _copy(file, target / file.name, depth + 1)
+            changed.append(_copy(file, target / file.name, depth + 1))
         elif file.stat().st_size > MAX_FILE_BYTES:
             refuse_file(target, file.name)
         elif file.is_file():
             shutil.copyfile(file, target / file.name)
+            changed.append(file.stat().st_ctime)
+    return max([source.stat().st_ctime, *changed])
+
+
+def _write_times(folder: Path, claimed: datetime, changed: float) -> None:
+    """Keep the time in the folder's name, which a student can choose, and any later real one."""
+    times = {"timestamp.txt": claimed}
+    received = datetime.fromtimestamp(changed, UTC).replace(tzinfo=None)
+    if received - claimed > TIME_TO_COPY:
+        times[RECEIVED] = received
+    for file, time in times.items():
+        (folder / file).write_text(f"{time:%Y-%m-%d %H:%M:%S.%f} UTC", encoding="utf-8")
 
 
 def collect(course: Course, name: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The LMS's own sheet of students: read it, and give it back with the marks filled in."""
+"""The LMS's list of students: read it, and give it back with the marks filled in."""
 
 import re
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ _STATUS_HEADINGS = {"status", "statut", "estado", "estat", "stato", "стату�
 
 
 @dataclass(frozen=True)
-class Entry:
+class RosterRow:
     """One student's row."""
 
     row: int
     student: str  # their folder in submitted/, if their work comes from the same LMS
     name: str
     ids: frozenset[str]  # what else they go by: student number, login, e-mail address
-    mark: str  # what the sheet already holds
+    mark: str  # what the roster already holds
     lms_status: str = ""
 
     @property
@@ -40,11 +40,11 @@ class Roster:
         if len(data) > MAX_BYTES:
             raise CourseError(f"The roster is over {MAX_BYTES // 10**6} MB. Is it the right file?")
         try:
-            sheet = read_spreadsheet(data)
+            table = read_spreadsheet(data)
         except ValueError as error:
             raise CourseError(f"The roster cannot be read. {error}") from error
-        filled = [(n, row) for n, row in zip(sheet.lines, sheet.rows, strict=True) if _width(row)]
-        # A title typed above the headings would make the LMS refuse the sheet.
+        filled = [(n, row) for n, row in zip(table.lines, table.rows, strict=True) if _width(row)]
+        # A title typed above the headings would make the LMS refuse the roster.
         while len(filled) > 1 and not _is_heading(filled[0][1], filled[1][1]):
             del filled[0]
         if len(filled) < 2:
@@ -60,9 +60,9 @@ class Roster:
                     f"Line {line} of the roster has more cells than there are headings."
                 )
         self._headings = [_squash(cell) for cell in self.rows[0]]
-        self._bom = sheet.encoding == "utf-8-sig"
-        self.out_of: float | None = None  # the LMS's maximum, where the sheet gives one
-        self.entries: list[Entry] = []
+        self._bom = table.encoding == "utf-8-sig"
+        self.out_of: float | None = None  # the LMS's maximum, where the roster gives one
+        self.entries: list[RosterRow] = []
         self.column_is_new = False
         if _is_canvas(self._headings):
             self.lms = "Canvas"
@@ -93,7 +93,7 @@ class Roster:
             ids = []  # Excel has rounded their number away, so we cannot say what is not theirs
         known = frozenset(filter(None, map(normalise_id, ids)))
         mark = self.rows[row][self._column].strip()
-        self.entries.append(Entry(row, student, name, known, mark, status))
+        self.entries.append(RosterRow(row, student, name, known, mark, status))
 
     def _column_called(self, heading: str) -> int:
         """The column with this heading, added at the end if there is none."""
@@ -173,18 +173,18 @@ class Roster:
     def _bad_id(self, row: int, text: str) -> CourseError:
         return CourseError(
             f"Line {self._lines[row]} of the roster has {text!r} where {self.lms}'s number for "
-            "the student belongs. Download the sheet again and use it as it is."
+            "the student belongs. Download the roster again and use it as it is."
         )
 
     def _refuse_repeats(self) -> None:
-        first: dict[str, Entry] = {}
+        first: dict[str, RosterRow] = {}
         for entry in self.entries:
             if (earlier := first.setdefault(entry.student, entry)) is not entry:
                 lines = f"{self._lines[earlier.row]} and {self._lines[entry.row]}"
                 raise CourseError(f"Lines {lines} of the roster are one student. Delete one.")
 
     def filled_in(self, marks: dict[int, float | None], out_of: float) -> bytes:
-        """The sheet with marks, by row, on the LMS's scale. None empties a cell.
+        """The roster with marks, by row, on the LMS's scale. None empties a cell.
 
         It is UTF-8 with commas and decimal points, which both systems read in every language.
         """

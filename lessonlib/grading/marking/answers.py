@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lessonlib.exercises.cells import HEADING, declared_id, lines_of, split_cell
 from lessonlib.grading.marking import submission
-from lessonlib.grading.marking.submission import Cell, Notebook, Unreadable
+from lessonlib.grading.marking.submission import Cell, Notebook, UnreadableFile
 from lessonlib.grading.marking.written import written_answers
 from lessonlib.grading.releasing.generate import Seed, grade_id, seed_in
 from lessonlib.grading.releasing.master import Master
@@ -31,11 +31,11 @@ class Answers:
 
 
 def read_answers(folder: Path, master: Master) -> Answers:
-    """The answers in the fullest notebook in a folder. Raises Unreadable if there is none."""
+    """The answers in the fullest notebook in a folder. Raises UnreadableFile if there is none."""
     files = submission.files_in(folder)
     notebooks = [path for path in files if submission.may_be_notebook(path)]
     if len(notebooks) > submission.MAX_NOTEBOOKS:
-        raise Unreadable(f"There are more than {submission.MAX_NOTEBOOKS} notebooks.")
+        raise UnreadableFile(f"There are more than {submission.MAX_NOTEBOOKS} notebooks.")
     found, unused = [], []
     for path in files:
         name = printable(path.relative_to(folder).as_posix())
@@ -45,13 +45,13 @@ def read_answers(folder: Path, master: Master) -> Answers:
             try:
                 found.append(answers_in(submission.read_notebook(path), master))
                 found[-1].file = name
-            except Unreadable as why:
+            except UnreadableFile as why:
                 unused.append(f"{name} {why}.")
         elif name not in master.handout.files and not (notebooks and path.suffix == ".py"):
             kind = "a PDF, " if path.suffix.lower() == ".pdf" else ""
             unused.append(f"{name} is {kind}not a notebook.")
     if not found:
-        raise Unreadable(" ".join(unused[:5]) or "No file was handed in.")
+        raise UnreadableFile(" ".join(unused[:5]) or "No file was handed in.")
 
     expected = f"{master.stem}.ipynb"
     best = max(found, key=lambda answers: (len(answers.values), answers.file == expected))
@@ -70,7 +70,7 @@ def read_answers(folder: Path, master: Master) -> Answers:
 
 
 def answers_in(notebook: Notebook, master: Master) -> Answers:
-    """The answers in one notebook. Raises Unreadable if it is not this assignment."""
+    """The answers in one notebook. Raises UnreadableFile if it is not this assignment."""
     copies, borrowed, loose, used = _sort_cells(notebook.cells, master)
     reasons = _check_assignment(notebook, master, sum(bool(copies[key]) for key in master.points))
     numbers = {key: str(n)[:20] for key, n in notebook.numbers.items() if key in master.points}
@@ -149,9 +149,9 @@ def _check_assignment(notebook: Notebook, master: Master, questions_found: int) 
     named |= {cell.assignment[:80] for cell in notebook.cells if cell.assignment}
     other = min(named) if named and master.name not in named else ""
     if other and questions_found <= len(master.points) / 2:
-        raise Unreadable(f"is the wrong assignment: {other}, not {master.name}")
+        raise UnreadableFile(f"is the wrong assignment: {other}, not {master.name}")
     if not questions_found:
-        raise Unreadable(f"has none of the answer cells of {master.name}")
+        raise UnreadableFile(f"has none of the answer cells of {master.name}")
     return [f"The notebook calls itself {other}, not {master.name}."] if other else []
 
 

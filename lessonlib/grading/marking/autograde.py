@@ -44,7 +44,7 @@ def autograde(
         with course.gradebook() as gb:
             refuse_a_lost_gradebook(course, gb)
         chosen = course.students(name) if students is None else [*students]
-        if not read_source(course, name).is_sheet:
+        if not read_source(course, name).is_hand_worked:
             autograde_in_kernel(course, name, chosen, progress)
             return
         master = Master.released(course, name)
@@ -69,6 +69,7 @@ class Batch:
         self.course, self.master, self.gb, self.name = course, master, gb, master.name
         graded = set(course.students(self.name)) & gradebook.entries(gb, self.name).keys()
         self.before = {s: record for s, record in records(gb, self.name).items() if s in graded}
+        self.due = gb.find_assignment(self.name).duedate
         self.now: dict[str, Record] = {}
         self.answers: dict[str, Answers] = {}
         self.timestamps: dict[str, datetime | None] = {}
@@ -96,11 +97,11 @@ class Batch:
             record.texts, record.file = answers.texts, answers.file
             record.reasons, record.notes = answers.reasons, answers.notes
             record.student_id = id_to_mark_on(record)
-        except submission.Unreadable as why:
+        except submission.UnreadableFile as why:
             record.unreadable = str(why)
         except Exception as error:
             self.fail(student, error)
-        self.timestamps[student] = _timestamp(folder, record)
+        self.timestamps[student] = _timestamp(folder, record, self.due)
 
     def check_ids(self) -> None:
         """Compare IDs across the class, drawing in anybody else whose standing changes."""
@@ -174,10 +175,17 @@ def _flag(record: Record, before: Record | None, flagged: bool) -> bool:
     return flagged and bool(record.reasons or not (before and before.reasons))
 
 
-def _timestamp(folder: Path, record: Record) -> datetime | None:
+def _timestamp(folder: Path, record: Record, due: datetime | None) -> datetime | None:
     text = submission.receipts(folder).get("timestamp.txt", b"").decode("utf-8", "replace").strip()
     try:
-        return utils.parse_utc(text) if text else None
+        if not (folder / submission.RECEIVED).is_file():
+            return utils.parse_utc(text) if text else None
+        received = utils.parse_utc((folder / submission.RECEIVED).read_text(encoding="utf-8"))
     except (ValueError, OverflowError):
         record.reasons.append("timestamp.txt is not a time, so lateness is unknown.")
         return None
+    if due and received > due:
+        record.reasons.append(
+            f"It is dated {text:.16}, but reached the exchange at {received:%F %R}."
+        )
+    return received

@@ -1,4 +1,4 @@
-"""Hand marks, decisions and due dates are in the gradebook alone. Keep a copy, and miss it."""
+"""Hand marks, decisions and due dates are in the gradebook alone. Copy it, and notice its loss."""
 
 from nbgrader import api
 
@@ -18,7 +18,7 @@ def back_up(course: Course, name: str) -> None:
 
 
 def refuse_a_lost_gradebook(course: Course, gb: api.Gradebook) -> None:
-    """Grading afresh would overwrite the results and the backup with marks that lack so much."""
+    """Grading afresh would overwrite the results and the backup and lose the hand marks."""
     for name in sorted({*course.assignments()} - {*gradebook.recall(gb, "has results")}):
         if (course.root / "results" / name / "grades.csv").exists():
             raise CourseError(

@@ -8,7 +8,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from traitlets import Any
 
 from lessonlib.grading.course import Course, CourseError
-from lessonlib.grading.gradebook import Entry
+from lessonlib.grading.gradebook import GradebookEntry
 
 
 def days_late(seconds: float) -> int:
@@ -37,11 +37,11 @@ class PenaltyPerDay(LateSubmissionPlugin):
         return round(score * min(1, share * days_late(total_seconds_late)), 4)
 
 
-def penalty_rule(course: Course) -> Callable[[str, Entry], float]:
+def penalty_rule(course: Course) -> Callable[[str, GradebookEntry], float]:
     """The course's late plug-in, as a function of a student and their present marks."""
     plugin = AssignLatePenalties(parent=course).plugin_class(parent=course)
 
-    def penalty(student: str, entry: Entry) -> float:
+    def penalty(student: str, entry: GradebookEntry) -> float:
         if not entry.seconds_late:
             return 0
         points = plugin.late_submission_penalty(student, entry.score, entry.seconds_late)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lessonlib.grading import gradebook
 from lessonlib.grading.course import Course, CourseError
-from lessonlib.grading.gradebook import Entry
+from lessonlib.grading.gradebook import GradebookEntry
 from lessonlib.grading.marking import submission
 from lessonlib.grading.marking.autograde import records
 from lessonlib.grading.marking.late import days_late, penalty_rule
@@ -125,7 +125,7 @@ def _question(
     out_of: float,
     by_hand: bool,
     answer_cells: list[str],
-    entry: Entry | None,
+    entry: GradebookEntry | None,
     record: Record | None,
 ) -> QuestionOutcome:
     if not entry or name not in entry.grades:
@@ -140,7 +140,7 @@ def _question(
 
 
 def _standing(
-    course: Course, name: str, outcome: Outcome, entry: Entry | None, record: Record | None
+    course: Course, name: str, outcome: Outcome, entry: GradebookEntry | None, record: Record | None
 ) -> tuple[Status, list[str]]:
     """The worst status that applies, with its reasons."""
     folder = course.folder("submitted", name, outcome.student)
@@ -172,7 +172,7 @@ def _standing(
 
 
 def _kernel_problem(
-    course: Course, name: str, outcome: Outcome, entry: Entry
+    course: Course, name: str, outcome: Outcome, entry: GradebookEntry
 ) -> tuple[Status, list[str]] | None:
     """What went wrong on nbgrader's own route, where a missing notebook scores a silent 0."""
     if all(grade.manual_score is not None for grade in entry.grades.values()):

@@ -17,12 +17,13 @@ MAX_CELL_LENGTH = 100_000
 
 RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # written by nbgrader's exchange
 REFUSAL = "refused.txt"  # written by an importer, in place of a file that it would not take
-BOOKKEEPING = (*RECEIPTS, REFUSAL)
+RECEIVED = "received.txt"  # when the exchange really got work whose timestamp says earlier
+BOOKKEEPING = (*RECEIPTS, REFUSAL, RECEIVED)
 LITTER = {"__MACOSX", "__pycache__", ".ipynb_checkpoints", ".DS_Store", "Thumbs.db", "desktop.ini"}
-_NOT_WORK = {"feedback", *RECEIPTS, *LITTER}
+_NOT_WORK = {"feedback", RECEIVED, *RECEIPTS, *LITTER}
 
 
-class Unreadable(Exception):
+class UnreadableFile(Exception):
     """A file that cannot be marked. The message completes a sentence that starts with its name."""
 
 
@@ -88,31 +89,31 @@ def read_notebook(path: Path) -> Notebook:
     content = _read_json(path)
     cells = _get(content, "cells")
     if not isinstance(cells, list):
-        raise Unreadable("is not a Jupyter notebook")
+        raise UnreadableFile("is not a Jupyter notebook")
     if len(cells) > MAX_CELLS:
-        raise Unreadable(f"has more than {MAX_CELLS:,} cells")
+        raise UnreadableFile(f"has more than {MAX_CELLS:,} cells")
     stamp = _get(content, "metadata", "lessonlib")
     numbers = _get(stamp, "numbers") if isinstance(_get(stamp, "numbers"), dict) else {}
     return Notebook([*map(_cell, cells)], _get(stamp, "seed"), numbers)
 
 
 def _read_json(path: Path) -> Any:
-    too_deep = Unreadable(f"is nested more than {MAX_DEPTH} levels deep")
+    too_deep = UnreadableFile(f"is nested more than {MAX_DEPTH} levels deep")
     if path.stat().st_size > MAX_MEGABYTES * 10**6:
-        raise Unreadable(f"is larger than {MAX_MEGABYTES} MB")
+        raise UnreadableFile(f"is larger than {MAX_MEGABYTES} MB")
     try:
         data = path.read_bytes()
         content = json.loads(data)
     except PermissionError:
-        raise Unreadable("may not be read by this account") from None
+        raise UnreadableFile("may not be read by this account") from None
     except RecursionError:
         raise too_deep from None
     except ValueError:
         if not data.strip():
-            raise Unreadable("is empty") from None
+            raise UnreadableFile("is empty") from None
         if data.startswith(b"%PDF"):
-            raise Unreadable("is a PDF, not a notebook") from None
-        raise Unreadable("is cut short, damaged or not a notebook") from None
+            raise UnreadableFile("is a PDF, not a notebook") from None
+        raise UnreadableFile("is cut short, damaged or not a notebook") from None
     level = [content]
     for _ in range(MAX_DEPTH + 1):
         boxes = [box for box in level if isinstance(box, list | dict)]

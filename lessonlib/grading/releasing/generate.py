@@ -5,16 +5,18 @@ import copy
 import hashlib
 import json
 import logging
+import os
 import re
 from contextlib import chdir, suppress
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import nbformat
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
-from nbgrader import utils
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import ClearSolutions, SaveCells
 
@@ -72,14 +74,18 @@ class Folder:
     def read(cls, course: Course, step: str, name: str) -> "Folder":
         folder = course.folder(step, name)
         ignored = [*course.coursedir.ignore, "*.ipynb", ".*"]
-        paths = sorted(map(Path, utils.find_all_files(str(folder), ignored)))
+        paths = []
+        for parent, folders, files in os.walk(folder):
+            for names in (folders, files):
+                names[:] = sorted(n for n in names if not any(fnmatch(n, x) for x in ignored))
+            paths += [Path(parent, file) for file in files]
         return cls(
             {path.stem: _read_notebook(path) for path in sorted(folder.glob("[!.]*.ipynb"))},
             {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths},
         )
 
     @property
-    def is_sheet(self) -> bool:
+    def is_hand_worked(self) -> bool:
         """Is it worked by hand in %%answer cells, rather than an ordinary code assignment?"""
         cells = (cell for notebook in self.notebooks.values() for cell in notebook.cells)
         return any(cell.cell_type == "code" and split_cell(cell.source) for cell in cells)
@@ -149,7 +155,17 @@ def generate(course: Course, name: str, source: Folder, seed: Seed | None) -> tu
             cause = error.__context__ or error
             raise CourseError(f"source/{name}/{stem}.ipynb cannot be released: {cause}") from error
         handout.notebooks[stem] = nbformat.v4.reads(text)
+        for cell in handout.notebooks[stem].cells:
+            _drop_unused_attachments(cell)
     return full, handout
+
+
+def _drop_unused_attachments(cell: NotebookNode) -> None:
+    """A picture that only the solution showed must go with the solution."""
+    for name in list(cell.get("attachments", {})):
+        link = rf"attachment:{re.escape(name)}(?![\w.-])"
+        if not (re.search(link, cell.source) or re.search(link, unquote(cell.source))):
+            del cell.attachments[name]
 
 
 def _prepared(notebook: NotebookNode, name: str, seed: Seed | None) -> NotebookNode:

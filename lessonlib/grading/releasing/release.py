@@ -1,11 +1,13 @@
 """Release an assignment so that a failure leaves the old release and the marks as they were."""
 
+import json
 from collections.abc import Iterator
 
 import nbformat
 from nbgrader import api, utils
 
 from lessonlib.grading import gradebook
+from lessonlib.grading.config import PLUGINS
 from lessonlib.grading.course import Course, CourseError, writing
 from lessonlib.grading.releasing.generate import Folder, Seed, Stamp, generate, read_source
 from lessonlib.grading.releasing.master import Master
@@ -17,7 +19,7 @@ def release(course: Course, name: str, database: bool = True) -> list[str]:
     with course.lock():
         source, old = read_source(course, name), _last_stamp(course, name)
         warnings = []
-        if source.is_sheet:
+        if source.is_hand_worked:
             seed = _course_seed(course)
             if old and old["seed"] != seed and course.students(name):
                 seed = old["seed"]
@@ -36,6 +38,8 @@ def release(course: Course, name: str, database: bool = True) -> list[str]:
         files = {folder / path: content for path, content in handout.files.items()}
         for stem, notebook in handout.notebooks.items():
             files[folder / f"{stem}.ipynb"] = f"{nbformat.v4.writes(notebook)}\n".encode()
+        if not (plugins := course.root / "nbgrader_config.json").exists():
+            files[plugins] = f"{json.dumps(PLUGINS, indent=1)}\n".encode()
         with writing(files):
             if database:
                 with course.gradebook() as gb:
@@ -53,9 +57,9 @@ def record_release(
 
     `stamps` join those of all the releases that students may hold, with the present one last.
     """
-    save_cells(gb, name, full.notebooks)
+    save_cells(gb, name, full)
     before = gradebook.recall(gb, "release").get(name, {"digest": digest, "stamps": []})
-    if before["digest"] != digest and not full.is_sheet:
+    if before["digest"] != digest and not full.is_hand_worked:
         entries = gradebook.entries(gb, name).values()
         stale = [{"id": g.id, "auto_score": None} for e in entries for g in e.grades.values()]
         gradebook.change_rows(gb, api.Grade, stale)

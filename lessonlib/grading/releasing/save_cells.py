@@ -12,13 +12,14 @@ from sqlalchemy import delete, select, update
 
 from lessonlib.grading import gradebook
 from lessonlib.grading.course import CourseError
-from lessonlib.grading.releasing.generate import grade_id
+from lessonlib.grading.releasing.generate import Folder, grade_id
 
 BY_HAND = {api.Grade: ("manual_score", "extra_credit"), api.Comment: ("manual_comment",)}
 
 
-def save_cells(gb: api.Gradebook, name: str, notebooks: dict[str, NotebookNode]) -> None:
+def save_cells(gb: api.Gradebook, name: str, full: Folder) -> None:
     """Record the cells of these notebooks, hidden tests included, as the assignment's."""
+    notebooks = full.notebooks
     assignment = gradebook.find_assignment(gb, name) or gb.add_assignment(name)
     books = {book.name: book for book in assignment.notebooks}
     for gone in books.keys() - notebooks.keys():
@@ -30,7 +31,8 @@ def save_cells(gb: api.Gradebook, name: str, notebooks: dict[str, NotebookNode])
     added = []
     for stem, notebook in notebooks.items():
         book = books.get(stem) or api.Notebook(name=stem, assignment=assignment)
-        book.kernelspec = json.dumps(notebook.metadata.get("kernelspec", {}))
+        kernel = json.dumps(notebook.metadata.get("kernelspec", {}))
+        book.kernelspec = gradebook.NO_KERNEL if full.is_hand_worked else kernel
         gb.db.add(book)
         added += _match_cells(gb, book, notebook)
     gb.db.flush()
@@ -92,7 +94,7 @@ def _match_cells(gb: api.Gradebook, book: api.Notebook, notebook: NotebookNode) 
     return added
 
 
-def _shelf(table: Any, cell: Any) -> str:
+def _dropped_topic(table: Any, cell: Any) -> str:
     return f"dropped {table.__name__} {cell.notebook_id} {cell.name}"
 
 
@@ -101,12 +103,12 @@ def _set_hand_marks_aside(gb: api.Gradebook, cell: Any) -> None:
     for table, columns in BY_HAND.items():
         rows = gb.db.execute(select(table.__table__).where(table.cell_id == cell.id))
         kept = {row.notebook_id: {c: getattr(row, c) for c in columns} for row in rows}
-        gradebook.remember(gb, _shelf(table, cell), kept)
+        gradebook.remember(gb, _dropped_topic(table, cell), kept)
         gb.db.execute(delete(table.__table__).where(table.cell_id == cell.id))
 
 
 def _restore_hand_marks(gb: api.Gradebook, cell: Any) -> None:
     for table in BY_HAND:
-        for submitted, values in gradebook.recall(gb, _shelf(table, cell)).items():
+        for submitted, values in gradebook.recall(gb, _dropped_topic(table, cell)).items():
             row = (table.cell_id == cell.id) & (table.notebook_id == submitted)
             gb.db.execute(update(table.__table__).where(row).values(values))

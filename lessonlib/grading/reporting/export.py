@@ -25,6 +25,7 @@ class GradesCsv(ExportPlugin):
         course = Course(parent=self, coursedir=self.parent.coursedir)
         path = Path(self.to or "grades.csv")
         try:
+            course.require_config()
             rows = [
                 [as_text(cell) if isinstance(cell, str) else cell for cell in map(row.get, COLUMNS)]
                 for assignment in gradebook.assignments

@@ -29,7 +29,7 @@ def write_feedback(
     """Write feedback for these students, or everybody, from the marks as they now stand."""
     with course.lock():
         chosen = set(course.students(name) if students is None else students)
-        if not read_source(course, name).is_sheet:
+        if not read_source(course, name).is_hand_worked:
             for student in sorted(chosen):
                 if any(course.folder("autograded", name, student).glob("*.ipynb")):
                     convert(GenerateFeedback, course, name, student)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from lessonlib.exercises.cells import normalise_id
 from lessonlib.grading.collecting.lms import Sender
-from lessonlib.grading.collecting.roster import Entry, Roster
+from lessonlib.grading.collecting.roster import Roster, RosterRow
 from lessonlib.grading.marking.outcomes import Outcome, Status
 from lessonlib.grading.text import as_text, csv_text, mark_text
 
@@ -22,7 +22,7 @@ class Result:
 
     student: str
     outcome: Outcome | None
-    entry: Entry | None
+    entry: RosterRow | None
     sender: Sender | None
     status: str
     reasons: list[str] = field(default_factory=list)
@@ -61,7 +61,7 @@ class Result:
         return self.status not in (Status.GRADED, Status.NEEDS_MARKING, NOT_SUBMITTED, EXCUSED)
 
 
-def entries_of(students: list[str], roster: Roster) -> dict[str, Entry]:
+def entries_of(students: list[str], roster: Roster) -> dict[str, RosterRow]:
     """Each submitter's row, by the LMS's number or else by a login or ID. Never by name."""
     by_folder = {entry.student: entry for entry in roster.entries}
     by_id = defaultdict(list)
@@ -130,7 +130,7 @@ def join(outcomes: list[Outcome], roster: Roster, senders: dict[str, Sender]) ->
 
 
 def stand_in_roster(name: str, students: list[str], senders: dict[str, Sender]) -> bytes:
-    """With no roster to fill in, the least sheet that the students' LMS accepts."""
+    """With no roster to fill in, the smallest one that the students' LMS accepts."""
     came_from = [senders[student] for student in students if student in senders]
     numbered = [(sender, sender.student.rpartition("-")[2]) for sender in came_from]
     if len(came_from) == len(students) and all(s.startswith("canvas-") for s in students):

@@ -14,7 +14,7 @@ from lessonlib.grading.course import Course
 from lessonlib.grading.marking.answers import read_answers
 from lessonlib.grading.marking.autograde import autograde
 from lessonlib.grading.marking.settle import set_known_ids, settle
-from lessonlib.grading.marking.submission import Unreadable
+from lessonlib.grading.marking.submission import UnreadableFile
 from lessonlib.grading.releasing.generate import read_source
 from lessonlib.grading.releasing.master import Master
 from lessonlib.grading.releasing.release import release
@@ -445,7 +445,7 @@ def test_junk_in_one_cell_costs_no_other_answer(released_quiz, master, tmp_path_
 
 def test_a_link_is_not_followed(released_quiz, master, tmp_path):
     (tmp_path / "quiz.ipynb").symlink_to(released_quiz / "source" / "quiz" / "quiz.ipynb")
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableFile):
         read_answers(tmp_path, master)
 
 
