@@ -6,8 +6,8 @@ from itertools import count
 from benchmarks.timing import Row, timed
 from lessonlib.exercises import questions
 from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.drawing import fair_variant
 from lessonlib.exercises.marking import mark
-from lessonlib.exercises.question import fair_variant
 from lessonlib.exercises.render import marks_html
 from lessonlib.exercises.solutions import answer_text
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from lessonlib.exercises import render
+from lessonlib.exercises import markup, render
 from lessonlib.exercises.cells import SAMPLE_ID, declared_id, is_filled
 from lessonlib.exercises.notebook import UNANSWERED, Shown, listen, note
 from lessonlib.exercises.reading import Answer, read_answer
@@ -47,11 +47,11 @@ class Assignment:
         """Whether every line of an answer is there and can be read. It does not mark them."""
         if self._student is None:
             return note(NO_ID, points=0)
-        unread = [r.step.name for r in self._read(name).readings if not r.values]
+        unread = [r.name for r in self._read(name).readings if not r.values]
         if not is_filled(self._answers.get(name, "")):
             return note(UNANSWERED, points=0)
         if unread:
-            return note(f"Blank or unreadable: {', '.join(unread)}. {UNCHECKED}", render.BAD, 0)
+            return note(f"Blank or unreadable: {', '.join(unread)}. {UNCHECKED}", markup.BAD, 0)
         return note(f"Every line is readable and complete. {UNCHECKED}")
 
     def _recipe(self, name: str) -> Recipe:
@@ -61,7 +61,7 @@ class Assignment:
 
     def _read(self, name: str) -> Answer:
         question = variant(self.name, name, self._recipe(name), self.seed, self._student or "")
-        return read_answer(question.steps(), self._answers.get(name, ""))
+        return read_answer(question.forms(), self._answers.get(name, ""))
 
     def _receive(self, name: str, body: str) -> Shown:
         if name == "student":
@@ -74,18 +74,17 @@ class Assignment:
         if not is_filled(body):
             return note("Type your working after each =, and run this cell.")
         answer = self._read(name)
-        lines = [f"{r.step.name}: {r.problem or r.values}" for r in answer.readings]
-        return Shown("\n".join(lines + answer.notes), render.reading_html(answer))
+        return Shown(markup.reading_text(answer), markup.reading_html(answer))
 
     def _identify(self, student: str | None) -> Shown:
         self._student = None
         if student is None:
             return note("Type your student ID after id =, and run this cell.")
         if self.seed is None and student != SAMPLE_ID:
-            return note(f"This is the master copy, which knows only id = {SAMPLE_ID}.", render.BAD)
+            return note(f"This is the master copy, which knows only id = {SAMPLE_ID}.", markup.BAD)
         self._student = student
         if student == SAMPLE_ID and self.seed is not None:
-            return note("This is the sample ID. Work handed in must use your own.", render.BAD)
+            return note("This is the sample ID. Work handed in must use your own.", markup.BAD)
         return note(
             f"Your ID was read as {student}. Check it: your numbers follow from it, "
             "and your work is marked on them. Now choose Run ▸ Run All Cells."

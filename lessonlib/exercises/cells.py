@@ -12,14 +12,23 @@ MAX_ID_LENGTH = 100
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad"))
 QUOTES = "\"'“”‘’„«»`"
 HEADING = re.compile(r"^[ \t\ufeff]*%% ?answer[ \t\xa0]+([^\s#]+).*\n?", re.MULTILINE | re.I)
+OPENS = re.compile(r"[=≈]|[)\]},;]|[-+*/^×÷·⋅−–—].*\w|\\(times|cdot)")  # a continuation
+WAITS = re.compile(r"[-+*/^×÷·−–—=≈(\[{,;\\]$")  # how an unfinished line ends
+NAMED = re.compile(r"[-*+•\s]*[^\W\d][\w -]*\** *[=:≈]")
+PROSE = re.compile(r".[^+*/^()=]*\b[^\W\d_]{2,} +[^\W\d_]{2,}\b[^+*/^=]*")
 
 
-class Line(NamedTuple):
-    """One line of an answer. `number` counts from the top of the cell, as the editor does."""
+class AnswerLine(NamedTuple):
+    """One line of an answer. `number` counts from the top of the cell, as the editor does.
+
+    `whole` is all of it but the comment, and `text` is what follows its name, if it has one.
+    """
 
     number: int
     name: str
     text: str
+    whole: str
+    comment: str = ""
     problem: str = ""
 
 
@@ -42,29 +51,40 @@ def step_name(text: str) -> str:
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", text).casefold()).strip("_")
 
 
-def lines_of(body: str) -> list[Line]:
-    """The lines that hold more than a comment. One that starts with `=` continues the last."""
-    lines: list[Line] = []
-    for number, raw in enumerate(re.split(r"\r\n?|\n", body, maxsplit=MAX_LINES), start=2):
-        text = raw.partition("#")[0].translate(INVISIBLE).strip()
-        if number > MAX_LINES + 1 and raw.strip():
-            lines.append(Line(number, "", "", f"only the first {MAX_LINES} lines are read"))
-        elif text and not text.startswith("```"):
-            name, *value = re.split("[=:≈＝：]", text, maxsplit=1)
-            if value and not name and lines:
-                number, name, earlier, _ = lines.pop()
-                value = [f"{earlier} = {value[0]}" if earlier else value[0]]
-            lines.append(_line(number, name, *value))
+def lines_of(body: str) -> list[AnswerLine]:
+    """The lines that hold more than a comment. Arithmetic that runs on counts as one line.
+
+    >>> [line.text for line in lines_of("x = 1 - 1/4\\n  - 1/8  # more\\ny = 2")]
+    ['1 - 1/4\\n- 1/8', '2']
+    """
+    rows = re.split(r"\r\n?|\n", body, maxsplit=MAX_LINES)
+    lines: list[AnswerLine] = []
+    for number, row in enumerate(rows[:MAX_LINES], start=2):
+        text, _, comment = row.translate(INVISIBLE).partition("#")
+        if not (text := text.strip()[: 2 * MAX_LINE_LENGTH]) or text.startswith("```"):
+            continue
+        if lines and _runs_on(lines[-1], text):
+            last = lines.pop()
+            number, text = last.number, last.whole.removesuffix("\\") + "\n" + text
+        lines.append(answer_line(number, text, comment))
+    if rest := "".join(rows[MAX_LINES:]).strip()[:MAX_LINE_LENGTH]:
+        problem = f"only the first {MAX_LINES} lines are read"
+        lines.append(AnswerLine(MAX_LINES + 2, "", rest, rest, problem=problem))
     return lines
 
 
-def _line(number: int, name: str, text: str | None = None) -> Line:
-    if text is None:
-        return Line(number, "", name[:60], "write it as name = value, or start a note with #")
-    name = step_name(name[:MAX_LINE_LENGTH])
+def _runs_on(last: AnswerLine, text: str) -> bool:
+    unfinished = OPENS.match(text) or WAITS.search(last.text[-1:])
+    return bool(unfinished and not NAMED.match(text) and not PROSE.fullmatch(text[:200]))
+
+
+def answer_line(number: int, whole: str, comment: str = "") -> AnswerLine:
+    name, *value = re.split("[=:≈＝：]", whole, maxsplit=1)
+    name, text = (step_name(name), value[0].strip()) if value else ("", whole)
     if len(text) > MAX_LINE_LENGTH:
-        return Line(number, name, text[:60] + "…", f"it is over {MAX_LINE_LENGTH:,} characters")
-    return Line(number, name, text.strip())
+        problem = f"it is over {MAX_LINE_LENGTH:,} characters"
+        return AnswerLine(number, name, text[:60] + "…", whole[: MAX_LINE_LENGTH * 2], "", problem)
+    return AnswerLine(number, name, text, whole, comment.strip())
 
 
 def is_filled(body: str) -> bool:

@@ -5,12 +5,13 @@ from copy import deepcopy
 from itertools import count
 from typing import Any
 
-from lessonlib.exercises import render
+from lessonlib.exercises import markup, render
 from lessonlib.exercises.cells import is_filled
 from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.drawing import fair_variant
 from lessonlib.exercises.marking import mark
 from lessonlib.exercises.notebook import UNANSWERED, Shown, listen, note
-from lessonlib.exercises.question import Question, fair_variant
+from lessonlib.exercises.question import Question
 from lessonlib.exercises.solutions import answer_text
 
 TRIALS = 200
@@ -42,13 +43,13 @@ class Lesson:
         right, total = sum(step.earned for step in marks.steps), len(marks.steps)
         if not is_filled(self._answers.get(name.casefold(), "")):
             return note(UNANSWERED, points=0)
-        colour = render.GOOD if right == total else render.BAD
+        colour = markup.GOOD if right == total else markup.BAD
         return note(f"{right} of {total} steps right.", colour, points=marks.points(1))
 
     def hint(self, name: str) -> Shown:
         steps = [step for step, _, _ in self._question(name).solved]
         text = "\n".join(f"{step.name}: {step.hint}" for step in steps)
-        return Shown(text, render.panel(render.hints_html(steps), render.WAITING))
+        return Shown(text, markup.panel(render.hints_html(steps), markup.WAITING))
 
     def solution(self, name: str) -> Shown:
         question = self._question(name)
@@ -70,13 +71,13 @@ class Lesson:
             except NotImplementedError:
                 given = None
             except Exception as error:  # the student's bug should not stop Run All
-                return note(f"{call} raised {type(error).__name__}: {error}", render.BAD, 0)
+                return note(f"{call} raised {type(error).__name__}: {error}", markup.BAD, 0)
             if trial == 0 and (given is None or given is ...):
                 return note(f"{mine.__name__} returns nothing yet. Use return.", points=0)
             wanted = reference(*arguments)
             if not _same(given, wanted):
-                return note(f"{call} gives {given}, but the library gives {wanted}.", render.BAD, 0)
-        return note(f"It agrees with the library on {TRIALS} random inputs.", render.GOOD, 1)
+                return note(f"{call} gives {given}, but the library gives {wanted}.", markup.BAD, 0)
+        return note(f"It agrees with the library on {TRIALS} random inputs.", markup.GOOD, 1)
 
     def _question(self, name: str) -> Question:
         if name.casefold() not in self._questions:
@@ -86,7 +87,7 @@ class Lesson:
     def _receive(self, name: str, body: str) -> Shown:
         if name not in self._questions:
             return note(
-                f"No question '{name}' has been asked. Run the cell that asks it.", render.BAD
+                f"No question '{name}' has been asked. Run the cell that asks it.", markup.BAD
             )
         self._answers[name] = body
         question = self._questions[name]
@@ -94,12 +95,12 @@ class Lesson:
         missed = [step.step for step in marks.steps if not step.earned]
         if not is_filled(body):  # stored in the lesson, so it must not hold the solution
             text = "Type your working after each =, and run this cell. Arithmetic will do."
-            stuck = render.paragraph(f'Still stuck? Run lesson.solution("{name}") in a new cell.')
-            hints = render.fold("Hint", render.hints_html(missed) + stuck)
-            return Shown(text, render.panel(render.paragraph(text) + hints, render.WAITING))
-        more = render.fold("Worked solution", render.solution_html(question))
+            stuck = markup.paragraph(f'Still stuck? Run lesson.solution("{name}") in a new cell.')
+            hints = markup.fold("Hint", render.hints_html(missed) + stuck)
+            return Shown(text, markup.panel(markup.paragraph(text) + hints, markup.WAITING))
+        more = markup.fold("Worked solution", render.solution_html(question))
         if missed:
-            more = render.fold("Hint", render.hints_html(missed) + more)
+            more = markup.fold("Hint", render.hints_html(missed) + more)
         text = "\n".join([f"{step.name}: {step.message}" for step in marks.steps] + marks.notes)
         return Shown(text, render.marks_html(marks, more))
 

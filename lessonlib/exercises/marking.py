@@ -31,16 +31,13 @@ class Verdict(Enum):
 class StepMark:
     """`value` is what the student gave, and `unrounded` the exact number that it stands for."""
 
+    step: Step
     reading: Reading
     verdict: Verdict
     truth: Any
     value: Any = None
     unrounded: Any = None
     mistake: Mistake | None = None
-
-    @property
-    def step(self) -> Step:
-        return self.reading.step
 
     @property
     def name(self) -> str:
@@ -68,6 +65,7 @@ class Marks:
 
     steps: list[StepMark]
     notes: list[str]
+    strays: list[str]
 
     @property
     def fraction(self) -> float:
@@ -82,20 +80,22 @@ class Marks:
 
 def mark(question: Question, body: str) -> Marks:
     """Mark the text of an answer cell. Of two readings of a line, the better counts."""
-    answer = read_answer([step for step, _, _ in question.solved], body)
+    answer = read_answer(question.forms(), body)
     marked: dict[str, StepMark] = {}
     for reading, (step, _, truth) in zip(answer.readings, question.solved, strict=True):
-        unread = StepMark(reading, Verdict.UNREADABLE if reading.typed else Verdict.BLANK, truth)
-        judged = [_judge(reading, value, truth, marked) for value in reading.values]
+        unread = StepMark(
+            step, reading, Verdict.UNREADABLE if reading.typed else Verdict.BLANK, truth
+        )
+        judged = [_judge(step, reading, value, truth, marked) for value in reading.values]
         marked[step.name] = min([*judged, unread], key=lambda m: list(Verdict).index(m.verdict))
-    return Marks(list(marked.values()), answer.notes)
+    return Marks(list(marked.values()), answer.notes, answer.strays)
 
 
-def _judge(reading: Reading, value: Any, truth: Any, earlier: dict[str, StepMark]) -> StepMark:
-    step = reading.step
-
+def _judge(
+    step: Step, reading: Reading, value: Any, truth: Any, earlier: dict[str, StepMark]
+) -> StepMark:
     def marked(verdict: Verdict, unrounded: Any = None, mistake: Mistake | None = None) -> StepMark:
-        return StepMark(reading, verdict, truth, value, unrounded, mistake)
+        return StepMark(step, reading, verdict, truth, value, unrounded, mistake)
 
     if step.error(value, truth) < 1:
         return marked(Verdict.RIGHT, truth)
@@ -106,11 +106,15 @@ def _judge(reading: Reading, value: Any, truth: Any, earlier: dict[str, StepMark
 
     used = [earlier[name] for name in step.uses]
     mistake, result = matching(step.wrong_results([m.truth for m in used]) + slide_versions(truth))
-    if not mistake and step.roughly(value, truth):
+    if not mistake and step.roughly(value, truth, [m.truth for m in used]):
         return marked(Verdict.RIGHT, truth)
 
-    own = _on_own_values(lambda inputs: step.solve(*inputs), used)
-    close = (r for r in own if step.error(value, r) < 1 or (not mistake and step.roughly(value, r)))
+    own = _on_own_values(lambda inputs: (step.solve(*inputs), inputs), used)
+    close = (
+        r
+        for r, inputs in own
+        if step.error(value, r) < 1 or (not mistake and step.roughly(value, r, inputs))
+    )
     if (follows := next(close, None)) is not None:
         if all(m.verdict is Verdict.RIGHT for m in used if m.value is not None):
             return marked(Verdict.RIGHT, follows)
@@ -121,14 +125,14 @@ def _judge(reading: Reading, value: Any, truth: Any, earlier: dict[str, StepMark
     if not mistake:
         mistake, result = matching(chain.from_iterable(_on_own_values(step.wrong_results, used)))
 
-    if step.too_coarse(value, truth) and not (mistake and _is_deliberate(reading, value)):
+    if step.too_coarse(value, truth) and not (mistake and _is_deliberate(step, reading, value)):
         return marked(Verdict.TOO_COARSE, truth)
     return marked(Verdict.MISTAKE, result, mistake) if mistake else marked(Verdict.WRONG)
 
 
-def _is_deliberate(reading: Reading, value: Any) -> bool:
+def _is_deliberate(step: Step, reading: Reading, value: Any) -> bool:
     """Whether a short value is more than a rounding: it is ½, whole, a sum, or given in full."""
-    in_full = rf"^\d+$|[-+*/(]|[.,]\d{{{getattr(reading.step, 'decimals', 0)}}}"
+    in_full = rf"^\d+$|[-+*/(]|[.,]\d{{{getattr(step, 'decimals', 0)}}}"
     return value == 0.5 or re.search(in_full, reading.typed) is not None
 
 

@@ -4,7 +4,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from lessonlib.exercises import render
+from lessonlib.exercises.cells import HEADING
+from lessonlib.exercises.markup import WAITING, panel, paragraph
 
 UNANSWERED = "Not answered yet. Fill in the cell above and run it, then run this one."
 
@@ -25,10 +26,10 @@ class Shown:
         return self._html
 
 
-def note(text: str, colour: str = render.WAITING, points: float | None = None) -> Shown:
+def note(text: str, colour: str = WAITING, points: float | None = None) -> Shown:
     """One sentence. As a test cell's result, it carries the points that nbgrader should read."""
     plain = text if points is None else repr(float(points))
-    return Shown(plain, render.panel(render.paragraph(text), colour))
+    return Shown(plain, panel(paragraph(text), colour))
 
 
 def listen(receive: Callable[[str, str], Shown]) -> None:
@@ -45,3 +46,15 @@ def listen(receive: Callable[[str, str], Shown]) -> None:
         display(receive(heading.partition("#")[0].strip().casefold(), body))
 
     shell.register_magic_function(answer, "cell")
+    if _heading_first not in shell.input_transformers_cleanup:
+        shell.input_transformers_cleanup.append(_heading_first)
+
+
+def _heading_first(lines: list[str]) -> list[str]:
+    """Move `%%answer` above any comments, since IPython looks for it on the first line only."""
+    for at, line in enumerate(lines):
+        if heading := HEADING.match(line):
+            return [f"%%answer {heading[1]}\n", *lines[:at], *lines[at + 1 :], "\n"]
+        if line.partition("#")[0].strip():
+            break
+    return lines

@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from lessonlib.exercises import render
+from lessonlib.exercises import markup, render
 from lessonlib.exercises.assignment import Assignment
 from lessonlib.exercises.marking import mark
 from lessonlib.exercises.notebook import Shown, note
@@ -18,10 +18,10 @@ def question_for(sheet: Assignment, name: str, student_id: str) -> Question:
 def score(sheet: Assignment, name: str, points: float) -> Shown:
     """A hidden test's result in a real kernel: the marked steps, and the points they earn."""
     if sheet._student is None:
-        return note("No student ID was entered.", render.BAD, points=0)
+        return note("No student ID was entered.", markup.BAD, points=0)
     question = question_for(sheet, name, sheet._student)
     marks = mark(question, sheet._answers.get(name, ""))
-    more = render.fold("Worked solution", render.solution_html(question))
+    more = markup.fold("Worked solution", render.solution_html(question))
     return Shown(repr(marks.points(points)), render.marks_html(marks, more))
 
 

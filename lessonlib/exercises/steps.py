@@ -1,18 +1,15 @@
 """The kinds of step in a question, and how each is read, compared and written."""
 
 import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from lessonlib.exercises.arithmetic import MAX_DEPTH, Unreadable, evaluate, rough_results, shortened
-from lessonlib.exercises.cells import QUOTES
+from lessonlib.exercises.forms import Form
 from lessonlib.exercises.mistakes import Mistake
+from lessonlib.exercises.rounding import habits, shortened
 from lessonlib.working import listed, short
-
-Names = Mapping[str, Sequence[float]]
 
 
 class Unsuitable(ValueError):
@@ -21,6 +18,11 @@ class Unsuitable(ValueError):
 
 class AnyOf(list):
     """The several results of a mistake that can be made in several ways."""
+
+
+def items(value: Any) -> tuple[Any, ...]:
+    """A list's items, or a single value as a list of one."""
+    return value if isinstance(value, tuple) else (value,)
 
 
 @dataclass
@@ -44,9 +46,13 @@ class Step:
         """What an answer must look like."""
         raise NotImplementedError
 
-    def read(self, text: str, names: Names) -> list[Any]:
-        """Each thing that the text may mean. Raises Unreadable if it means nothing."""
-        raise NotImplementedError
+    def as_form(self) -> Form:
+        """The step as the reader takes it, with nothing that solves it."""
+        form: dict[str, Any] = {"name": self.name, "asks": self.asks, "wanted": self.form()}
+        for key, plain in ("labels", list), ("options", list), ("aliases", dict), ("count", int):
+            if hasattr(self, key):
+                form[key] = plain(getattr(self, key))
+        return form
 
     def write(self, value: Any) -> str:
         """A value as a careful student would type it."""
@@ -63,16 +69,18 @@ class Step:
     def too_coarse(self, given: Any, wanted: Any) -> bool:
         return False
 
-    def roughly(self, given: Any, wanted: Any) -> bool:
-        """Whether rounding or cutting off along the way turns wanted's working into `given`."""
+    def roughly(self, given: Any, wanted: Any, inputs: Sequence[Any]) -> bool:
+        """Whether rounding or cutting off along the way gives `given` in place of `wanted`."""
         return False
 
-    def wrong_results(self, inputs: Sequence[Any]) -> list[tuple[Mistake, Any]]:
+    def wrong_results(
+        self, inputs: Sequence[Any], only: Callable[[Mistake], bool] = bool
+    ) -> list[tuple[Mistake, Any]]:
         """What each named mistake would give."""
         results = []
         for mistake, make in self.mistakes.items():
             with suppress(Unsuitable):
-                result = make(*inputs)
+                result = make(*inputs) if only(mistake) else None
                 ways = result if isinstance(result, AnyOf) else [result]
                 results += [(mistake, value) for value in ways if value is not None]
         return results
@@ -80,16 +88,17 @@ class Step:
 
 @dataclass(kw_only=True)
 class Number(Step):
-    """A number, right if within one unit of its last decimal. With no decimals it is exact."""
+    """A number, right if within one unit of its last decimal. With no decimals it is exact.
+
+    `by_hand` is `solve` for somebody who shortens numbers as they go. It first takes a `Keep`.
+    """
 
     decimals: int = 3
+    by_hand: Callable[..., Any] | None = None
 
     def form(self) -> str:
         plural = "s" * (self.decimals > 1)
         return f"{self.decimals} decimal{plural}" if self.decimals else "exact"
-
-    def read(self, text: str, names: Names) -> list[Any]:
-        return evaluate(_result(text), names)
 
     def write(self, value: Any) -> str:
         text = short(value, self.decimals or 6)
@@ -107,14 +116,20 @@ class Number(Step):
             if 10**-decimals <= abs(wanted)
         )
 
-    def roughly(self, given: Any, wanted: Any) -> bool:
-        if not (self.decimals and hasattr(wanted, "working") and self.error(given, wanted) < 50):
+    def roughly(self, given: Any, wanted: Any, inputs: Sequence[Any]) -> bool:
+        if not (self.by_hand and self.decimals and self.error(given, wanted) < 50):
             return False
+        results = (self.by_hand(keep, *inputs) for keep in habits(self.decimals))
         return any(
-            self.error(given, ending) < 0.1
-            for rough in rough_results(wanted.working, self.decimals)
-            for ending in (rough, *(shortened(rough, self.decimals, cut) for cut in (False, True)))
+            all(map(self._ends_as, items(given), items(rough), items(wanted)))
+            for result in results
+            for rough in (result if isinstance(result, AnyOf) else [result])
         )
+
+    def _ends_as(self, given: float, rough: float, exact: float) -> bool:
+        endings = rough, *(shortened(rough, self.decimals, cut) for cut in (False, True))
+        near = min(Number.error(self, given, ending) for ending in endings) < 0.1
+        return near or Number.error(self, given, exact) < 1
 
 
 @dataclass(kw_only=True)
@@ -125,29 +140,6 @@ class Numbers(Number):
 
     def form(self) -> str:
         return f"{', '.join(self.labels)}; {super().form()}"
-
-    def read(self, text: str, names: Names) -> list[Any]:
-        for items in (self.in_order(text), _unbracketed(_result(text)), _unbracketed(text)):
-            for separator in (";", r";|,\s", "[;,]", r"[;\s]|,\s", r"[;,\s]"):
-                parts = [part for part in re.split(separator, items) if part.strip()]
-                if len(parts) == len(self.labels):
-                    readings = [Number.read(self, part, names) for part in parts]
-                    both = (tuple(reading[end] for reading in readings) for end in (0, -1))
-                    return list(dict.fromkeys(both))
-        raise Unreadable(
-            f"give {len(self.labels)} numbers ({', '.join(self.labels)}), "
-            "with a comma and a space, or a semicolon, between them"
-        )
-
-    def in_order(self, text: str) -> str:
-        """A list such as `3 fail, 8 pass` in the order asked for; "" if it has no such labels."""
-        parts = re.split(r";|,(?!\d)|,(?=\d+\s*[^\W\d])", _unbracketed(text))
-        found = []
-        for label in self.labels:
-            word = re.compile(rf"(?<![\w.]){re.escape(label)}(?![\w.])\s*[:=]?", re.I)
-            found += [word.sub("", part) for part in parts if word.search(part)][:1]
-        labelled = len(found) == len(parts) == len(self.labels)
-        return ";".join(found) if labelled and not any(map(str.isdigit, self.labels)) else ""
 
     def write(self, value: Any) -> str:
         return ", ".join(Number.write(self, number) for number in value)
@@ -179,14 +171,6 @@ class Choice(Step):
     def form(self) -> str:
         return listed(self.options, "or")
 
-    def read(self, text: str, names: Names) -> list[Any]:
-        if text in self.options:
-            return [text]
-        for spelling, option in [*((o, o) for o in self.options), *self.aliases.items()]:
-            if _label(spelling) == _label(text):
-                return [option]
-        raise Unreadable(f"'{text:.40}' is not one of {', '.join(self.options)}")
-
 
 @dataclass(kw_only=True)
 class Choices(Choice):
@@ -199,15 +183,6 @@ class Choices(Choice):
         order = "in order" if self.ordered else "in any order"
         return f"{self.count} of {', '.join(self.options)}, {order}"
 
-    def read(self, text: str, names: Names) -> list[Any]:
-        for separator in ("[;,]", r"[;,\s]", r"[;,\s+/_]"):
-            parts = [part.strip() for part in re.split(separator, _unbracketed(text))]
-            if len(parts := [part for part in parts if part]) == self.count:
-                chosen = tuple(Choice.read(self, part, names)[0] for part in parts)
-                if len(set(chosen)) == self.count:
-                    return [chosen]
-        raise Unreadable(f"give {self.count} different names, with commas between them")
-
     def write(self, value: Any) -> str:
         return ", ".join(value)
 
@@ -217,25 +192,3 @@ class Choices(Choice):
 
     def share_right(self, given: Any, wanted: Any) -> float:
         return len(set(given) & set(wanted)) / self.count
-
-
-def _result(text: str) -> str:
-    """The last link of a chain such as `48/121 = 0.397`, less any "about" sign or dots."""
-    links = [link.strip() for link in re.split("[=≈]", text) if link.strip()]
-    return (links[-1] if links else "").lstrip("~").removesuffix("...").rstrip("…;, ")
-
-
-def _unbracketed(text: str) -> str:
-    """A list without the brackets round it or round its rows, and with commas for 'and'."""
-    text = text.strip().strip(QUOTES).translate(str.maketrans("[]{}，；", "()(),;"))
-    text = re.sub(r"\s(and|&)\s", ", ", text)
-    text = re.sub(r"\(([^()]*(?:;|,\s)[^()]*)\)", r"\1", text).strip()
-    text = re.sub(r"(?<=\d)\)\s*[,;]\s*\((?=[\d.]+,)", ",", text)
-    inside = text[1:-1]
-    wrapped = text[:1] + text[-1:] == "()" and inside.find("(") <= inside.find(")")
-    return _unbracketed(inside) if wrapped and text.count("(") <= MAX_DEPTH else text
-
-
-def _label(text: str) -> str:
-    text = "".join(text.casefold().split()).strip(QUOTES + ".,;![]()")
-    return re.sub(r"(?<=\d),(?=\d)", ".", text.replace("≥", ">="))

@@ -4,6 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from lessonlib.working import short
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(as_text, value))
+    return value if isinstance(value, str) else short(value)
+
 
 @dataclass(frozen=True)
 class Table:
@@ -63,6 +71,11 @@ class Table:
             raise KeyError(f"There is no row {name!r}. Choose from {list(self.names)}.")
         at = self.names.index(name)
         return {column: values[at] for column, values in self.columns.items()}
+
+    def as_rows(self) -> list[list[str]]:
+        """The headings, and then each row's name and values, as text."""
+        rows = zip(self.names, *self.columns.values(), strict=True)
+        return [["", *self.columns], *(list(map(as_text, row)) for row in rows)]
 
     def take(self, rows: Iterable[int]) -> Self:
         """The rows at these positions."""

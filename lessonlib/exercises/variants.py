@@ -9,7 +9,8 @@ from typing import Any
 from lessonlib.exercises import questions
 from lessonlib.exercises.cells import SAMPLE_ID, normalise_id
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.question import Question, fair_variant
+from lessonlib.exercises.drawing import version_1_variant
+from lessonlib.exercises.question import Question
 from lessonlib.exercises.table import Table
 
 
@@ -51,4 +52,4 @@ def variant(assignment: str, name: str, recipe: Recipe, seed: str | None, studen
     if seed is None and student != SAMPLE_ID:
         raise ValueError(f"A master has no course seed, so it knows only the ID {SAMPLE_ID!r}.")
     dice = Dice("" if student == SAMPLE_ID else str(seed), assignment, name, student)
-    return fair_variant(recipe.question_type, dice, **recipe.draw_options)
+    return version_1_variant(recipe.question_type, dice, **recipe.draw_options)

@@ -55,6 +55,11 @@ def test_a_wrong_answer_is_named_then_hinted_then_solved(run, lesson):
     assert repr(lesson.check("d")) == "1.0"
 
 
+def test_a_comment_may_stand_above_the_heading(run, lesson):
+    assert "Line 4 is blank" in run("# mine\n%%answer d\ncounts_above = 0, 5\nweighted =")
+    assert repr(lesson.check("d")) == "0.2"
+
+
 def test_nothing_in_an_answer_cell_is_executed(run, lesson, tmp_path):
     code = f"open({str(tmp_path / 'made')!r}, 'w')"
     run(f"%%answer d\nweighted = {code}\n{code}")

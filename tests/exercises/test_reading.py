@@ -19,10 +19,11 @@ STEPS = [
     Choice("label", "", str, options=["Yes", "No", "C"], aliases={"C ≥ 4.2": "C"}),
     Choices("near", "", tuple, options=["Ana", "Ben", "Cho Li"], count=2),
 ]
+FORMS = [step.as_form() for step in STEPS]
 
 
 def read(body, name="x1"):
-    return next(r for r in read_answer(STEPS, body).readings if r.step.name == name)
+    return next(r for r in read_answer(FORMS, body).readings if r.name == name)
 
 
 @pytest.mark.parametrize(
@@ -64,6 +65,33 @@ def read(body, name="x1"):
         ("08", 8),
         ("$943.33", 943.33),
         ("10 blocks", 10),
+        ("1 - (8/11)^2\n  - (3/11)^2", 48 / 121),
+        ("1 - (8/11)^2 -  # so far\n\n  (3/11)^2", 48 / 121),
+        ("1 - (8/11)^2 \\\n  - (3/11)^2 = 0.397", 0.397),
+        ("\n1 - (8/11)^2\n- (3/11)^2\n= 0.397", 0.397),
+        ("sqrt(2^2\n + 15^2\n + 1\n)", math.sqrt(230)),
+        ("0.397\n- worked on paper\n-----", 0.397),
+        ("-1/3 log2 1/3 - 2/3 log2 2/3", 0.918296),
+        ("-1/3 ln 1/3 / ln 2", 0.528321),
+        ("ln 8/ln 2", 3),
+        *((text, 48 / 121) for text in ["48/121 (0.397)", "48/121(0,396)", "0.397 (48/121)"]),
+        ("5/16 (0) + 11/16 (0.397)", 0.2729375),
+        ("11/16(0.397)", 0.2729375),
+        ("11/16·0·397", 0.2729375),
+        ("4/16·3/4", 0.1875),
+        *((text, 0.397) for text in ["0·397", "٠٫٣٩٧", "0٫397", "۰٫۳۹۷", "\n  0.397", "$0{,}397$"]),
+        *((f"0.397{note}", 0.397) for note in [" (3 d.p.)", " to 3 dp", " (3 s.f.)", " bits."]),
+        *((f"0.397{note}", 0.397) for note in [" bits (3dp)", " (rounded)", r" \text{ bits}"]),
+        ("approx. 0.397", 0.397),
+        ("1 - p^2 - q^2 = 0.397", 0.397),
+        (r"\frac{48}{121}", 48 / 121),
+        (r"$1 - \left(\frac{8}{11}\right)^{2} - \dfrac{3^2}{11 \cdot 11}$", 48 / 121),
+        (r"-\frac{1}{3}\log_2\frac{1}{3} - \frac{2}{3} \times \log_{2}(2/3)", 0.918296),
+        (r"\sqrt{230} \approx 15.17", 15.17),
+        ("math.sqrt(30) * np.sqrt(30)", 30),
+        ("np.log2(8) + math.log10(10) + np.abs(-1)", 5),
+        ("np.log(8)/math.log(2)", 3),
+        ("log(3)/log(2)", 1.584963),
     ],
 )
 def test_numbers(typed, value):
@@ -95,6 +123,19 @@ def test_a_line_may_use_an_earlier_one():
         ("pair", "(3 - 1)/4, (2 - 1)/(5 - 1)", (0.5, 0.25)),
         ("pair", "(3 - 1)/4 = 0.5, (2 - 1)/4 = 0.25", (0.5, 0.25)),
         *(("pair", t, (8, 3)) for t in ["8 a, 3 b", "3 B,8 A", "b: 3; a: 8", "a = 8, b = 3"]),
+        *(("pair", t, (8, 3)) for t in ["8 a 3 b", "3 b 8 a", "b 3 a 8", "(b, a) = (3, 8)"]),
+        *(("pair", t, (8, 3)) for t in ["3, 8 (b, a)", "b, a: 3, 8", "{'b': 3, 'a': 8}", "8, 3."]),
+        *(("pair", t, (8, 3)) for t in ["8,\n3", "8\n3", "\n8\n3", "[\n8,\n3\n]", "\nb: 3\na: 8"]),
+        ("pair", "\n0.5\n-1.2", (0.5, -1.2)),
+        ("pair", "1/2 = 0,5; 1/4 = 0,25", (0.5, 0.25)),
+        ("pair", "٨، ٣", (8, 3)),
+        ("cells", "\n1, 2\n3, 4", (1, 2, 3, 4)),
+        ("cells", "[[1, 2],\n [3, 4]]", (1, 2, 3, 4)),
+        *(("label", t, "Yes") for t in ["yes (p < 0.05)", "\nyes", "Yes, because 5.6 > 3.841"]),
+        *(
+            ("near", t, ("Ana", "Ben"))
+            for t in ["\nAna\nBen", "\n- Ana\n- Ben", "Ana (2), Ben (3)"]
+        ),
         ("cells", "[[1,2],[3,4]]", (1, 2, 3, 4)),
         ("near", "ana+ben", ("Ana", "Ben")),
         ("pair", "(2/4, 1/4) = (0.5, 0.25)", (0.5, 0.25)),
@@ -136,6 +177,21 @@ def test_lists_and_labels(name, typed, value):
         ("x1", "(" * 400 + "1", "nested"),
         ("x1", "-" * 900 + "1", "nested"),
         ("x1", "1+" * 5000 + "1", "over 1,000 characters"),
+        *(("x1", t, "for a product") for t in ["48/121 (0.379)", "11/16 (0.397)", "1/2 (0.5)"]),
+        *(("x1", t, "brackets round") for t in ["log10 0.5/0.301", "log2 8/2", "sqrt 1/4"]),
+        *(("x1", t, "one value") for t in ["0.397, n = 11", "0.397 where p = 0.7", "0.4 >= 0.3"]),
+        ("x1", "15·166", "a point or a product"),
+        ("x1", "0.3(3)", "recurring"),
+        ("x1", "log(0.5)/0.301", "say log2"),
+        ("x1", "math.log(8,2)", "one number"),
+        ("x1", r"\sqrt[3]{8}", "as a power"),
+        ("x1", r"1\frac{1}{2}", "mixed number"),
+        ("x1", "0.3 (or 0.4)", "'or'"),
+        ("x1", "\ngini(8, 3)", "hand work"),
+        ("pair", "6, 8 = 14", "'8' is not 14"),
+        ("pair", "neg = 3, pos = 8", "for a, b, in that order"),
+        ("pair", "3 b, 8", "without 'b'"),
+        ("label", "yes (or no)", "both Yes and No"),
         ("pair", "1, 2, 3", "give 2 numbers"),
         ("pair", "0,5,0,25", "give 2 numbers"),
         ("label", "maybe", "not one of Yes, No, C"),
@@ -152,7 +208,7 @@ def test_a_bad_line_is_named_and_costs_no_other(name, typed, cause):
 
 
 def test_unknown_and_repeated_names_get_notes():
-    answer = read_answer(STEPS, "gini_bellow = 1\nx1 = 1\nx1 = 2\nx1 =\nhello")
+    answer = read_answer(FORMS, "gini_bellow = 1\nx1 = 1\nx1 = 2\nx1 =\nhello")
     assert answer.readings[0].values == [2]
     assert answer.notes == [
         "Line 2: 'gini_bellow' is not asked for, so it is not marked. Did you mean 'gini_below'?",
@@ -162,8 +218,35 @@ def test_unknown_and_repeated_names_get_notes():
     ]
 
 
+def test_a_name_may_be_a_factor_but_not_a_lists():
+    assert read("gini_below = 0.36\nx1 = 11/18 gini_below").values == [pytest.approx(0.22)]
+    assert read("gini_below = 0.36\nx1 = 1/2 gini_below = 0.18").values == [0.18]
+    assert "'pair' is a list" in read("pair = 8, 3\nx1 = 1 - pair^2").problem
+    assert "no readable number" in read("gini_below = 1\ngini_below = ?\nx1 = gini_below").problem
+
+
+@pytest.mark.parametrize("between", ["; ", ", ", " "])
+def test_two_answers_on_one_line_are_both_read(between):
+    readings = read_answer(FORMS, f"x1 = 1{between}gini_below = 2").readings
+    assert [reading.values for reading in readings[:2]] == [[1], [2]]
+
+
+@pytest.mark.parametrize(
+    ("body", "strays"),
+    [
+        ("gini_bellow = 0.397", ["gini_bellow = 0.397"]),
+        ("0.397\nx1 = 1\nI would say yes", ["0.397", "I would say yes"]),
+        ("x1 = # 0.397\npair = # a, b\ngini_below = 1 # 2", ["x1 = # 0.397"]),
+        ("n = 11\np = 8/n\nx1 = 2 * p", []),
+        ("x1 =\nI am stuck", []),
+    ],
+)
+def test_text_that_could_be_an_answer_is_kept(body, strays):
+    assert read_answer(FORMS, body).strays == strays
+
+
 def test_lines_past_the_limit_are_not_read():
-    answer = read_answer(STEPS, "x1 = 1\n" + "#\n" * 600 + "x1 = 2")
+    answer = read_answer(FORMS, "x1 = 1\n" + "#\n" * 600 + "x1 = 2")
     assert answer.readings[0].values == [1]
     assert "first 200 lines" in answer.notes[0]
 
@@ -184,7 +267,7 @@ noise = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=30).map("".
 @given(noise)
 def test_any_text_gives_finite_values_or_a_message(text):
     body = "\n".join(f"{step.name} = {text}" for step in STEPS)
-    for reading in read_answer(STEPS, body).readings:
+    for reading in read_answer(FORMS, body).readings:
         assert bool(reading.values) != bool(reading.problem)
     assert all(map(math.isfinite, read(body).values))
 

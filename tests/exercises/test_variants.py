@@ -11,6 +11,8 @@ import pytest
 
 from lessonlib.exercises import Assignment
 from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.drawing import EXPOSED
+from lessonlib.exercises.forms import read_value
 from lessonlib.exercises.marking import mark
 from lessonlib.exercises.scoring import fingerprint, question_for
 from lessonlib.exercises.solutions import answer_text, mistakes_in
@@ -107,8 +109,8 @@ def assert_friendly(question):
 def assert_unambiguous(question):
     steps = {step.name: step for step in question.steps()}
     for step, inputs, truth in question.solved:
-        for mistake, value in step.wrong_results(inputs):
-            typed = step.read(step.write(value), {})
+        for mistake, value in step.wrong_results(inputs, lambda m: m.id in EXPOSED):
+            typed = read_value(step.as_form(), step.write(value), {})
             assert all(step.error(reading, truth) >= 1 for reading in typed), mistake.title
         if isinstance(step, Choice):
             used = zip(step.uses, inputs, strict=True)

@@ -8,6 +8,7 @@ from typing import Any
 from lessonlib.distance import difference, euclidean, manhattan
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.question import Question
+from lessonlib.exercises.rounding import Keep
 from lessonlib.exercises.steps import AnyOf
 from lessonlib.exercises.table import Table
 from lessonlib.scaling import scale
@@ -34,6 +35,10 @@ def length(gaps: Sequence[Any], metric: str, explain: bool = False) -> Worked:
         for terms in [*spelt_out, [short(abs(gap)) for gap in gaps]]
     )
     return Worked(METRICS[metric](gaps, [0] * len(gaps)), working)
+
+
+def length_by_hand(keep: Keep, gaps: Sequence[float], metric: str) -> float:
+    return sqrt(keep.sum(g**2 for g in gaps)) if metric == "euclidean" else keep.sum(map(abs, gaps))
 
 
 def metric_mistakes(metric: str, gaps_of: Callable[..., Sequence[float]]) -> dict[Any, Any]:
@@ -104,6 +109,19 @@ class NewCase(Question):
             working = " − ".join(getattr(value, "working", short(value)) for value in pair)
             gaps.append(Worked(abs(pair[0] - pair[1]), f"|{working}|"))
         return tuple(gaps)
+
+    def gaps_by_hand(self, keep: Keep, row: str, scaling: str) -> tuple[float, ...]:
+        """The differences between normalised values that were shortened."""
+        gaps, values = (
+            dict(zip(self.new, self.gaps(row, scaling), strict=True)),
+            self.table.row(row),
+        )
+        for column in self.new.keys() - self.table.levels.keys() if scaling != "none" else ():
+            a, b = (
+                keep.quotient(self.scaled(column, x[column], scaling)) for x in (self.new, values)
+            )
+            gaps[column] = Worked(abs(a - b))
+        return tuple(map(keep.factor, gaps.values()))
 
     def wrong_gaps(self, row: str, scaling: str) -> dict[known.Mistake, Sequence[float]]:
         """The differences that each mistake in scaling or coding gives, where it changes any."""

@@ -70,6 +70,9 @@ def statistic_step(name: str, counts: Table, expected: Step) -> Step:
         name,
         "χ², the sum of (observed − expected)² / expected",
         lambda found: pearson_sum(observed, found),
+        by_hand=lambda keep, found: keep.sum(
+            keep.factor((o - e) ** 2) / e for o, e in zip(observed, found, strict=True) if e > 0
+        ),
         uses=[expected.name],
         decimals=2,
         hint="Work out a term for every cell, and add them.",

@@ -3,34 +3,12 @@
 from dataclasses import dataclass
 from typing import Self
 
+from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.mistakes import Mistake
 from lessonlib.exercises.question import Question
 from lessonlib.exercises.steps import Number, Step
 from lessonlib.exercises.table import Table
 from lessonlib.working import Worked
-
-LESSON = "11-trees-or-neighbours"
-CLASS_NOT_STORED = Mistake(
-    "Classes not stored", "This leaves out the classes; k-NN needs each row's class too.", LESSON
-)
-ONLY_K_MEASURED = Mistake(
-    "Only k rows measured", "This measures k rows; to find them, a scan measures every row.", LESSON
-)
-SCANNED_K_TIMES = Mistake(
-    "Rows measured k times", "This measures every row k times; one scan finds all k.", LESSON
-)
-LEVELS_ADDED = Mistake(
-    "Two leaves a level", "This adds two leaves at each level; each level doubles them.", LESSON
-)
-A_TEST_TOO_MANY = Mistake(
-    "A test for every leaf", "This counts a test for every leaf; there is one fewer.", LESSON
-)
-EVERY_TEST_MADE = Mistake(
-    "Every test made",
-    "This counts all the tree's tests; a row meets only those on its path.",
-    LESSON,
-)
 
 
 @dataclass
@@ -63,7 +41,7 @@ class CompareCosts(Question):
                 lambda: Worked(n * (d + 1), f"{n} × ({d} + 1)"),
                 decimals=0,
                 hint="It keeps every row: all the attributes, and the class.",
-                mistakes={CLASS_NOT_STORED: lambda: n * d},
+                mistakes={known.CLASS_NOT_STORED: lambda: n * d},
             ),
             Number(
                 "knn_work",
@@ -72,8 +50,8 @@ class CompareCosts(Question):
                 decimals=0,
                 hint="A distance compares each attribute once, and each row needs a distance.",
                 mistakes={
-                    ONLY_K_MEASURED: lambda: self.k * d,
-                    SCANNED_K_TIMES: lambda: self.k * n * d,
+                    known.ONLY_K_MEASURED: lambda: self.k * d,
+                    known.SCANNED_K_TIMES: lambda: self.k * n * d,
                 },
             ),
             Number(
@@ -82,7 +60,7 @@ class CompareCosts(Question):
                 lambda: Worked(2**depth, f"2^{depth}"),
                 decimals=0,
                 hint="Each level of tests doubles the number of nodes.",
-                mistakes={LEVELS_ADDED: lambda: 2 * depth},
+                mistakes={known.LEVELS_ADDED: lambda: 2 * depth},
             ),
             Number(
                 "tree_stored",
@@ -91,7 +69,7 @@ class CompareCosts(Question):
                 uses=["leaves"],
                 decimals=0,
                 hint="A binary tree has one test fewer than it has leaves.",
-                mistakes={A_TEST_TOO_MANY: lambda leaves: 3 * leaves},
+                mistakes={known.A_TEST_TOO_MANY: lambda leaves: 3 * leaves},
             ),
             Number(
                 "tree_work",
@@ -99,6 +77,6 @@ class CompareCosts(Question):
                 lambda: Worked(depth, "one test at each level"),
                 decimals=0,
                 hint="A case follows one path, and each test on it is one comparison.",
-                mistakes={EVERY_TEST_MADE: lambda: 2**depth - 1},
+                mistakes={known.EVERY_TEST_MADE: lambda: 2**depth - 1},
             ),
         ]

@@ -5,31 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from lessonlib.exercises.arithmetic import Unreadable
-from lessonlib.exercises.cells import QUOTES, step_name
+from lessonlib.exercises import mistakes as known
+from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.mistakes import Mistake
 from lessonlib.exercises.question import Question, highest, lowest
 from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.pruning import errors
 from lessonlib.exercises.questions.split_steps import count_steps
 from lessonlib.exercises.questions.splits import BestSplit
-from lessonlib.exercises.steps import Names, Number, Step
+from lessonlib.exercises.steps import Number, Step
 from lessonlib.exercises.table import Table
 from lessonlib.working import Worked, short
 
-LESSON = "05-what-a-tree-is"
-ON_THE_THRESHOLD = Mistake(
-    "Wrong side of a threshold",
-    "This row lies exactly on a threshold; ≥ and ≤ hold there, but > and < do not.",
-    LESSON,
-)
-RIGHT_FOR_WRONG = Mistake(
-    "Right rows counted", "This counts the rows that are right; count the others.", LESSON
-)
-MOST_ERRORS = Mistake(
-    "Most errors chosen", "This test leaves the most rows wrong; choose the fewest.", LESSON
-)
 SIGNS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
 MISREAD = {"<": operator.le, "≤": operator.lt, ">": operator.ge, "≥": operator.gt}
 
@@ -57,19 +44,13 @@ def outline(node: Any, way: str = "") -> Iterator[tuple[str, Any]]:
 
 @dataclass(kw_only=True)
 class Leaf(Number):
-    """The number of one of `count` leaves, with or without the word "leaf"."""
+    """The number of one of the leaves."""
 
-    count: int
+    leaves: int
     decimals: int = 0
 
     def form(self) -> str:
-        return f"1 to {self.count}"
-
-    def read(self, text: str, names: Names) -> list[Any]:
-        number = text.casefold().strip(QUOTES + " .").removeprefix("leaf").strip()
-        if number not in map(str, range(1, self.count + 1)):
-            raise Unreadable(f"give the leaf's number, from {self.form()}")
-        return [int(number)]
+        return f"1 to {self.leaves}"
 
 
 @dataclass
@@ -143,9 +124,9 @@ class FollowRows(Question):
                 f"leaf_{step_name(name)}",
                 f"the number of the leaf that {name} reaches",
                 lambda name=name: self.leaf(name),
-                count=len(self.leaves),
+                leaves=len(self.leaves),
                 hint="Start at the root. Take the yes branch if the test holds, and repeat.",
-                mistakes={ON_THE_THRESHOLD: lambda name=name: self.misread_leaf(name)},
+                mistakes={known.ON_THE_THRESHOLD: lambda name=name: self.misread_leaf(name)},
             )
             for name in self.table.names
         ]
@@ -156,7 +137,7 @@ class FollowRows(Question):
             uses=[step.name for step in leaves],
             decimals=0,
             hint=f"Compare what each row's leaf predicts with its {self.table.target}.",
-            mistakes={RIGHT_FOR_WRONG: lambda *found: len(found) - self.wrong(*found)},
+            mistakes={known.RIGHT_FOR_WRONG: lambda *found: len(found) - self.wrong(*found)},
         )
         return [*leaves, wrong]
 
@@ -191,7 +172,7 @@ class FewestErrors(BestSplit):
                 uses=[step.name for step in counts],
                 decimals=0,
                 hint="In each branch, the rows outside the commonest class are wrong. Add them.",
-                mistakes={RIGHT_FOR_WRONG: lambda *split: sum(map(max, split))},
+                mistakes={known.RIGHT_FOR_WRONG: lambda *split: sum(map(max, split))},
             )
             steps += [*counts, wrong]
             scores.append(wrong.name)
@@ -201,7 +182,7 @@ class FewestErrors(BestSplit):
             lambda *found: lowest(self.scored(found))[0],
             uses=scores,
             hint="Choose the test that leaves the fewest rows wrong.",
-            mistakes={MOST_ERRORS: lambda *found: highest(self.scored(found))[0]},
+            mistakes={known.MOST_ERRORS: lambda *found: highest(self.scored(found))[0]},
         )
         return [*steps, best]
 

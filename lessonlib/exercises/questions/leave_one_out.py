@@ -4,19 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.mistakes import Mistake
 from lessonlib.exercises.question import Question, lowest
 from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.steps import Number, Numbers, Step
 from lessonlib.exercises.table import Table
 from lessonlib.working import Worked, short
-
-OWN_VOTE = Mistake(
-    "A row voted for itself",
-    "Each row has been counted among its own neighbours. Hide it, and let only the others vote.",
-    "04-k-noise-and-regression",
-)
 
 
 @dataclass
@@ -75,7 +69,7 @@ class LeaveOneOut(Question):
                 labels=self.table.names,
                 decimals=0,
                 hint=f"Cover the row, and find the {self.k} nearest of those that are left.",
-                mistakes={OWN_VOTE: lambda: self.votes(own_vote=True)},
+                mistakes={known.OWN_VOTE: lambda: self.votes(own_vote=True)},
             ),
             Number(
                 "correct",

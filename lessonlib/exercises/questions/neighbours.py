@@ -16,6 +16,7 @@ from lessonlib.exercises.questions.cases import (
     SCALINGS,
     NewCase,
     length,
+    length_by_hand,
     metric_mistakes,
 )
 from lessonlib.exercises.steps import AnyOf, Choice, Choices, Number, Numbers, Step, Unsuitable
@@ -103,6 +104,9 @@ class NearestNeighbours(NewCase):
             f"d_{step_name(row)}",
             f"the distance to {row}",
             lambda: length(gaps, self.metric, explain=True),
+            by_hand=lambda keep: length_by_hand(
+                keep, self.gaps_by_hand(keep, row, self.scaling), self.metric
+            ),
             decimals=self.decimals,
             hint=first + METRIC_HINTS[self.metric],
             mistakes=metric_mistakes(self.metric, lambda: gaps)
@@ -159,6 +163,10 @@ class NearestNeighbours(NewCase):
                 "prediction",
                 f"the predicted {self.table.target}",
                 mean,
+                by_hand=lambda keep, rows, weights: (
+                    keep.sum(w * y for w, y in zip(weights, self.targets(rows), strict=True))
+                    / sum(weights)
+                ),
                 uses=["neighbours", "weights"],
                 decimals=1,
                 hint="Add weight × value over the neighbours, then divide by the total weight.",

@@ -15,6 +15,7 @@ from lessonlib.exercises.questions.cases import (
     SCALINGS,
     NewCase,
     length,
+    length_by_hand,
     metric_mistakes,
 )
 from lessonlib.exercises.steps import Number, Numbers, Step, Unsuitable
@@ -154,6 +155,7 @@ class Normalise(NewCase):
                 "distance",
                 "the Euclidean distance between the two",
                 euclidean,
+                by_hand=lambda keep, a, b: length_by_hand(keep, gaps(a, b), "euclidean"),
                 uses=["row_scaled", "new_scaled"],
                 decimals=self.decimals,
                 hint=METRIC_HINTS["euclidean"],

@@ -1,43 +1,17 @@
 """Questions on what C4.5 and C5.0 add to ID3: missing values, and boosting."""
 
 from dataclasses import dataclass
+from operator import mul
 from typing import Any, Self
 
+from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.mistakes import Mistake
 from lessonlib.exercises.question import Question, highest
 from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.steps import Choice, Number, Numbers, Step, Unsuitable
 from lessonlib.exercises.table import Table
 from lessonlib.working import Worked, short
-
-LESSON = "08-id3-c45-and-c50"
-EQUAL_PIECES = Mistake(
-    "Row divided equally",
-    "This gives every branch the same piece of the row; give each its share of the training rows.",
-    LESSON,
-)
-OVER_THE_BRANCH = Mistake(
-    "Leaf counts over the branch's rows",
-    "This divides by the rows in the branch; divide by the rows in the leaf.",
-    LESSON,
-)
-LEAVES_POOLED = Mistake(
-    "Leaves pooled",
-    "This pools the leaves' rows; weight each leaf's share by its piece of the row.",
-    LESSON,
-)
-CHANGE_FOR_WEIGHT = Mistake(
-    "Change given for the new weight",
-    "This is how much the row's weight changes; it weighed 1 to begin with.",
-    LESSON,
-)
-NOT_SHARED = Mistake(
-    "Moved weight not shared",
-    "This gives all the moved weight to one row; the wrong rows share it equally.",
-    LESSON,
-)
 
 
 @dataclass
@@ -89,7 +63,7 @@ class MissingValue(Question):
             lambda: tuple(_fraction(size, sum(sizes)) for size in sizes),
             labels=labels,
             hint="Divide each branch's training rows by the training rows of all the branches.",
-            mistakes={EQUAL_PIECES: lambda: (1 / ways,) * ways},
+            mistakes={known.EQUAL_PIECES: lambda: (1 / ways,) * ways},
         )
         shares = Numbers(
             "leaf_shares",
@@ -98,18 +72,21 @@ class MissingValue(Question):
             labels=labels,
             hint=f"Divide the leaf's {first} rows by all of that leaf's rows.",
             mistakes={
-                OVER_THE_BRANCH: lambda: tuple(leaf[0] / n for n, leaf in self.branches.values())
+                known.OVER_THE_BRANCH: lambda: tuple(
+                    leaf[0] / n for n, leaf in self.branches.values()
+                )
             },
         )
         blend = Number(
             f"p_{step_name(first)}",
             f"the blended share of {first}",
             _blend,
+            by_hand=lambda keep, *lists: keep.sum(map(mul, *lists)),
             uses=[pieces.name, shares.name],
             hint="Multiply each leaf's share by the fraction of the row that reaches it, and add.",
             mistakes={
-                EQUAL_PIECES: lambda _, found: sum(found) / ways,
-                LEAVES_POOLED: lambda _, found: pooled,
+                known.EQUAL_PIECES: lambda _, found: sum(found) / ways,
+                known.LEAVES_POOLED: lambda _, found: pooled,
             },
         )
         prediction = Choice(
@@ -172,8 +149,8 @@ class Reweight(Question):
                 uses=["moved"],
                 hint="The wrong rows share the moved weight equally, on top of their own.",
                 mistakes={
-                    NOT_SHARED: lambda moved: 1 + moved if wrong > 1 else None,
-                    CHANGE_FOR_WEIGHT: lambda moved: moved / wrong,
+                    known.NOT_SHARED: lambda moved: 1 + moved if wrong > 1 else None,
+                    known.CHANGE_FOR_WEIGHT: lambda moved: moved / wrong,
                 },
             ),
             Number(
@@ -182,6 +159,6 @@ class Reweight(Question):
                 lambda moved: Worked(1 - moved / right, f"({right} − {short(moved)})/{right}"),
                 uses=["moved"],
                 hint="The right rows share what is left of their weight.",
-                mistakes={CHANGE_FOR_WEIGHT: lambda moved: moved / right},
+                mistakes={known.CHANGE_FOR_WEIGHT: lambda moved: moved / right},
             ),
         ]

@@ -86,6 +86,9 @@ class RegressionSplit(Question):
                 f"sse_{word}",
                 f"the sum of squared errors {where}",
                 lambda mean, values=values: squared_error(values, mean),
+                by_hand=lambda keep, mean, v=values: keep.sum(
+                    keep.factor(y - mean) ** 2 for y in v
+                ),
                 uses=[f"mean_{word}"],
                 decimals=1,
                 hint="Subtract the group's own mean from each value, square, and add.",

@@ -7,6 +7,7 @@ from typing import Any
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.questions.made_up import Test
+from lessonlib.exercises.rounding import Keep
 from lessonlib.exercises.steps import AnyOf, Number, Numbers, Step, Unsuitable
 from lessonlib.exercises.table import Table
 from lessonlib.impurity import class_totals, entropy, gini, split_information, weighted_mean
@@ -97,6 +98,22 @@ def _terms(counts: Counts, log: Callable[[float], float] = log2, total: float = 
     return [-count / n * log(count / n) for count in counts if count]
 
 
+def gini_by_hand(keep: Keep, counts: Counts) -> float:
+    return 1 - keep.sum(keep.quotient(n / sum(counts)) ** 2 for n in counts)
+
+
+def entropy_by_hand(keep: Keep, counts: Counts) -> AnyOf:
+    """A calculator may lack log₂, so each term, or their sum, may be divided by ln 2 or log 2."""
+    shares = [p for n in counts if (p := keep.quotient(n / sum(counts))) > 0]
+    results = AnyOf()
+    for any_log in log2, log, log10:
+        logs, two = [(p, keep.factor(any_log(p))) for p in shares], keep.factor(any_log(2))
+        results.append(-keep.sum(p * x for p, x in logs) / two)
+        results.append(-keep.sum(p * keep.term(x / two) for p, x in logs))
+        results.append(-keep.sum(p * x / two for p, x in logs))
+    return results
+
+
 def score_steps(counts: Sequence[Step], criterion: str, rows: int, prefix: str = "") -> list[Step]:
     """The steps from the counts of a split of so many rows to its score, which comes last.
 
@@ -129,6 +146,7 @@ def parent_step(table: Table) -> Step:
         "entropy_parent",
         "the entropy of all the rows, in bits",
         lambda: entropy(counts),
+        by_hand=lambda keep: entropy_by_hand(keep, counts),
         hint="Count the classes over the whole table, and add −p × log₂(p) for each.",
         mistakes=entropy_mistakes(lambda: counts) | {known.PARENT_IS_ONE: lambda: 1},
     )
@@ -141,6 +159,7 @@ def _impurity_step(counts: Step, criterion: str, rows: int) -> Step:
             counts.name.replace("counts_", "gini_", 1),
             f"the Gini index {where}",
             gini,
+            by_hand=gini_by_hand,
             uses=[counts.name],
             hint="Turn the branch's counts into proportions, and subtract their squares from 1.",
             mistakes=gini_mistakes(rows),
@@ -149,6 +168,7 @@ def _impurity_step(counts: Step, criterion: str, rows: int) -> Step:
         counts.name.replace("counts_", "entropy_", 1),
         f"the entropy {where}",
         entropy,
+        by_hand=entropy_by_hand,
         uses=[counts.name],
         hint="Turn the branch's counts into proportions, and add −p × log₂(p) for each above 0.",
         mistakes=entropy_mistakes(lambda found: found)
@@ -164,6 +184,12 @@ def _weighted_step(
     def weighted(*used: Any) -> Worked:
         return weighted_mean([sum(branch) for branch in used[:ways]], used[ways:])
 
+    def by_hand(keep: Keep, *used: Any) -> float:
+        sizes = [sum(branch) for branch in used[:ways]]
+        return keep.sum(
+            keep.quotient(n / sum(sizes)) * x for n, x in zip(sizes, used[ways:], strict=True)
+        )
+
     def over_the_whole_table(*used: Any) -> float | None:
         here = sum(map(sum, used[:ways]))
         return weighted(*used) * here / rows if counts[0].uses else None
@@ -178,6 +204,7 @@ def _weighted_step(
         name,
         f"the weighted {'Gini' if criterion == 'gini' else 'entropy'} of those branches",
         weighted,
+        by_hand=by_hand,
         uses=[step.name for step in [*counts, *impurities]],
         hint="Multiply each branch's impurity by its share of the rows, and add.",
         mistakes=mistakes,
@@ -190,6 +217,7 @@ def _ratio_steps(prefix: str, counts: Sequence[Step]) -> list[Step]:
             f"{prefix}split_info",
             "the split information",
             lambda *split: split_information(split),
+            by_hand=lambda keep, *split: entropy_by_hand(keep, list(map(sum, split))),
             uses=[step.name for step in counts],
             hint="Take the entropy of the branch sizes, ignoring the classes.",
             mistakes=entropy_mistakes(lambda *split: [sum(branch) for branch in split])

@@ -5,34 +5,18 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Self
 
+from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.mistakes import Mistake
 from lessonlib.exercises.question import Question, highest, lowest
 from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.made_up import Test
-from lessonlib.exercises.questions.split_steps import class_counts, gini_mistakes
+from lessonlib.exercises.questions.split_steps import class_counts, gini_by_hand, gini_mistakes
 from lessonlib.exercises.questions.splits import GiniSplit
 from lessonlib.exercises.steps import Choice, Number, Step, Unsuitable
 from lessonlib.exercises.table import Table
 from lessonlib.impurity import gini
 from lessonlib.working import Worked, short
-
-LESSON = "10-stopping-and-pruning"
-SPLITS_CHARGED = Mistake(
-    "Tests charged, not leaves", "This charges α for each test; charge it for each leaf.", LESSON
-)
-ERRORS_CHARGED = Mistake(
-    "Errors charged, not leaves",
-    "This multiplies the wrong rows by α; multiply the leaves.",
-    LESSON,
-)
-EVEN_PARENT = Mistake(
-    "Parent Gini assumed to be 0.5",
-    "This takes the parent's Gini as 0.5, which holds only for two classes of equal size.",
-    LESSON,
-)
-DEAREST = Mistake("Dearest tree chosen", "This tree costs most; choose the cheapest.", LESSON)
 
 
 @dataclass
@@ -65,11 +49,12 @@ class StopOrSplit(Question):
 
     def steps(self) -> list[Step]:
         counts = class_counts(self.table, range(len(self.table)))
-        slips = {**gini_mistakes(len(self.table)), EVEN_PARENT: lambda _: 0.5}
+        slips = {**gini_mistakes(len(self.table)), known.EVEN_PARENT: lambda _: 0.5}
         parent = Number(
             "gini_parent",
             "the Gini index of all the rows",
             lambda: gini(counts),
+            by_hand=lambda keep: gini_by_hand(keep, counts),
             hint="Count the classes in the whole table, and subtract their squared shares from 1.",
             mistakes={
                 mistake: lambda slip=slip: slip(counts)
@@ -130,8 +115,8 @@ class CheapestTree(Question):
                 decimals=1,
                 hint="Take rows wrong + α × leaves.",
                 mistakes={
-                    SPLITS_CHARGED: lambda name=name: self.cost(name) - self.alpha,
-                    ERRORS_CHARGED: lambda size=size: size[0] + self.alpha * size[1],
+                    known.SPLITS_CHARGED: lambda name=name: self.cost(name) - self.alpha,
+                    known.ERRORS_CHARGED: lambda size=size: size[0] + self.alpha * size[1],
                 },
             )
             for name, size in self.trees.items()
@@ -148,6 +133,6 @@ class CheapestTree(Question):
             options=list(self.trees),
             aliases={f"tree {name}": name for name in self.trees},
             hint="Keep the tree with the lowest cost.",
-            mistakes={DEAREST: lambda *found: highest(named(found))[0]},
+            mistakes={known.DEAREST: lambda *found: highest(named(found))[0]},
         )
         return [*costs, cheapest]

@@ -7,7 +7,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from lessonlib.exercises.cells import split_cell
-from lessonlib.exercises.render import STYLE
+from lessonlib.exercises.markup import STYLE
 from lessonlib.grading.marking.record import Pages, Record
 from lessonlib.grading.releasing.generate import grade_id
 from lessonlib.grading.releasing.master import SHOW, Master

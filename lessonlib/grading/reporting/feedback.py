@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nbgrader.converters import GenerateFeedback
 
-from lessonlib.exercises.render import STYLE
+from lessonlib.exercises.markup import STYLE
 from lessonlib.grading.course import Course, CourseError, Progress, write_file
 from lessonlib.grading.marking import submission
 from lessonlib.grading.marking.autograde import records

@@ -19,7 +19,7 @@ KINDS = {
     "wrong": "wrong otherwise",
     "blank": "blank or unreadable",
 }
-_MESSAGES = {m.title: m.message for m in vars(mistakes).values() if isinstance(m, mistakes.Mistake)}
+_MESSAGES = {m.title: m.message for m in mistakes.CATALOGUE.values()}
 
 
 @dataclass

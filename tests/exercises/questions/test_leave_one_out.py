@@ -6,9 +6,10 @@ from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.drawing import fair_variant
 from lessonlib.exercises.marking import mark
-from lessonlib.exercises.question import fair_variant
-from lessonlib.exercises.questions.leave_one_out import OWN_VOTE, LeaveOneOut
+from lessonlib.exercises.mistakes import OWN_VOTE
+from lessonlib.exercises.questions import LeaveOneOut
 
 BUYERS = pd.DataFrame({"age": [21, 25, 28, 34, 45, 50, 57], "response": list("nnynyyy")})
 

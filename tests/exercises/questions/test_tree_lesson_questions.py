@@ -11,8 +11,8 @@ from lessonlib import C45, datasets
 from lessonlib.exercises import questions as q
 from lessonlib.exercises import render
 from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.drawing import EXPOSED, fair_variant, hides_a_mistake, near_tie
 from lessonlib.exercises.marking import mark
-from lessonlib.exercises.question import fair_variant, hides_a_mistake, near_tie
 from lessonlib.exercises.solutions import answer_text, mistakes_in
 from lessonlib.trees.c50_parts.boosting import reweight
 
@@ -40,7 +40,7 @@ def key_of(question):
 def test_practice_is_fair_and_varied_and_keeps_its_lines(kind):
     drawn = variants(kind)
     for question in drawn:
-        assert not near_tie(question) and not hides_a_mistake(question)
+        assert not near_tie(question) and not hides_a_mistake(question, lambda m: m.id in EXPOSED)
         assert mark(question, answer_text(question)).fraction == 1
         assert list(key_of(question)) == list(key_of(drawn[0]))
     for name in key_of(drawn[0]):
@@ -80,7 +80,7 @@ def test_a_leaf_is_read_with_or_without_its_word_and_its_working_is_the_path():
     for typed in ["2", "2.", "Leaf 2", "leaf2", "'2'"]:
         assert mark(question, f"leaf_rachel = {typed}").steps[1].earned
     for typed in ["Yes", "4", "1.5"]:
-        assert "from 1 to 3" in mark(question, f"leaf_rachel = {typed}").steps[1].message
+        assert not mark(question, f"leaf_rachel = {typed}").steps[1].earned
     assert "It is 22, so yes. cards &gt; 2? It is 2, so no." in render.solution_html(question)
 
 
