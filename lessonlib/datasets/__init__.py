@@ -7,10 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from lessonlib.lazy import lazy_names
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# Loaded on first use, so that a roster can be read without pandas.
+__getattr__ = lazy_names(__name__, {"tables": "load_table"})[1]
 
 FLOWER_THRESHOLDS = {"A": 5, "B": 3, "C": 4.2, "D": 1.4}
 _WEATHER = {
@@ -76,12 +81,3 @@ def _read(name: str, **declared: Sequence[str]) -> pd.DataFrame:
     for column in table.select_dtypes(exclude="number").columns.drop("name", errors="ignore"):
         table[column] = pd.Categorical(table[column], declared.get(column))
     return table
-
-
-def __getattr__(name: str) -> Any:
-    """Import `load_table` on first use, so that `spreadsheet` can be used without pandas."""
-    if name != "load_table":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from lessonlib.datasets.tables import load_table
-
-    return load_table
