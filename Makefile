@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: lab test test-slow lint refresh bench setup
+.PHONY: lab test test-slow test-floors lint refresh bench setup
 
 lab: $(READY)  ## Open the first lesson in JupyterLab
 	$(BIN)/python -m jupyterlab --ip=127.0.0.1 notebooks/00-start-here.ipynb $(ARGS)
@@ -12,6 +12,11 @@ test: $(READY)  ## Run the tests, and every notebook under nbval
 
 test-slow: $(READY)  ## Run the browser, hub and install tests
 	$(BIN)/python -m pytest -m slow tests $(ARGS)
+
+test-floors:  ## Run the tests with the lowest versions that pyproject.toml allows
+	$(PYTHON) -m venv --clear .venv/floors
+	.venv/floors/bin/python -m tools.floors
+	.venv/floors/bin/python -m pytest -n auto $(ARGS)
 
 lint: $(READY)  ## Check style, types and the direction of imports
 	$(BIN)/python -m ruff check

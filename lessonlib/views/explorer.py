@@ -140,10 +140,16 @@ class Explorer:
         """Show the widgets, each with a still copy for readers who have no kernel."""
         self.picture.description = f"The {type(self).__name__} picture"
         still, metadata = self.picture.snapshot()
-        display(self.widget._repr_mimebundle_() | still, metadata=metadata, raw=True)
+        display(_view_of(self.widget) | still, metadata=metadata, raw=True)
         words = f"{self.panel.value}<p>{html(self.sentence)}</p>"
         still = {"text/html": words, "text/plain": self.sentence}
-        display(self.caption._repr_mimebundle_() | still, raw=True)
+        display(_view_of(self.caption) | still, raw=True)
+
+
+def _view_of(widget: widgets.Widget) -> dict[str, Any]:
+    """The output that shows a widget. In ipywidgets 7, which Colab has, no method returns it."""
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    return {"text/plain": type(widget).__name__, "application/vnd.jupyter.widget-view+json": view}
 
 
 def _choices(control: widgets.Widget) -> list:

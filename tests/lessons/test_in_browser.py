@@ -70,8 +70,9 @@ def test_a_new_column_brings_its_own_slider(lab):
 def test_running_a_cell_again_frees_the_old_explorer(lab):
     cell = lab.cell("ImpurityExplorer")
     source = """views.ImpurityExplorer()
-from ipywidgets.widgets.widget import _instances
-print("run", {}, "has", len(_instances), "widgets")"""
+import gc, ipywidgets
+found = [w for w in gc.get_objects() if issubclass(type(w), ipywidgets.Widget) and w.comm]
+print("run", {}, "has", len(found), "widgets")"""
     counts = []
     for run in (1, 2):
         lab.type_and_run(cell, source.format(run))

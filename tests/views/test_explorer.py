@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from ipywidgets.widgets.widget import _instances as open_widgets
+from ipywidgets import Widget
 from matplotlib.artist import Artist
 from PIL import Image
 
@@ -101,10 +101,14 @@ def test_running_a_cell_again_closes_what_it_made_before(monkeypatch):
         monkeypatch.setattr(module, "get_ipython", lambda: SimpleNamespace(parent_header=request))
         return Dot(), Dot()
 
+    def open_widgets():
+        return sum(issubclass(type(it), Widget) and bool(it.comm) for it in gc.get_objects())
+
+    gc.collect()
     other, first = run("other", 1), run("this", 2)
-    count = len(open_widgets)
+    count = open_widgets()
     second = run("this", 3)
-    assert len(open_widgets) == count
+    assert open_widgets() == count
     assert [dot.image.comm is None for dot in (*other, *first, *second)] == [0, 0, 1, 1, 0, 0]
 
 
