@@ -9,8 +9,8 @@ configure(
     __file__,
     # The name that students see in the Assignment List.
     course_id="knn-and-trees",
-    # Each student's numbers follow from their ID and this. Change it before a term's first
-    # release, then run `lessonlib release`.
+    # The questions' numbers are drawn from this. Keep it from the students. Change it before a
+    # term's first release, then run `lessonlib release`.
     seed="change-me-each-term",
     # The share of the marks earned that is lost for each day, or part of a day, late.
     late_penalty_per_day=0.1,

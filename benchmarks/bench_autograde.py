@@ -14,9 +14,10 @@ import nbformat
 
 from benchmarks.timing import Row
 from lessonlib.exercises.cells import split_cell
-from lessonlib.exercises.scoring import question_for
 from lessonlib.exercises.solutions import answer_text, mistakes_in
 from lessonlib.grading.course import Course
+from lessonlib.grading.demo.madeup import question_of
+from lessonlib.grading.releasing.archive import Releases
 from lessonlib.grading.releasing.master import Master
 
 ROOT = Path(__file__).parents[1]
@@ -95,14 +96,15 @@ def made_up_course(root, students):
     for step in ("source", "release"):
         shutil.copytree(ROOT / step / NAME, root / step / NAME)
     shutil.copy(ROOT / "nbgrader_config.py", root)
-    sheet = Master.released(Course.open(root), NAME).sheet
+    course = Course.open(root)
+    releases = Releases(course, Master.released(course, NAME))
     notebook = nbformat.read(root / "release" / NAME / f"{NAME}.ipynb", 4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     cells = {answer[0]: cell for cell in code if (answer := split_cell(cell.source))}
     for number in range(students):
         cells["student"].source = f"%%answer student\nid = s{number}"
-        for turn, name in enumerate(sheet.names, start=number):
-            question = question_for(sheet, name, f"s{number}")
+        for turn, name in enumerate(releases.master.points, start=number):
+            question = question_of(releases, name, f"s{number}")
             slips = mistakes_in(question)
             mistake = slips[number % len(slips)] if slips and turn % 2 else None
             cells[name].source = f"%%answer {name}\n{answer_text(question, mistake)}"

@@ -10,6 +10,7 @@ from benchmarks.bench_autograde import NAME, stock_seconds
 from benchmarks.timing import Row
 from lessonlib.grading.course import Course
 from lessonlib.grading.demo import madeup
+from lessonlib.grading.releasing.archive import Releases
 from lessonlib.grading.releasing.master import Master
 from lessonlib.grading.releasing.release import release
 from lessonlib.scaffold import create_course
@@ -28,8 +29,9 @@ def downloaded_class(root, size):
     course = Course.open(root)
     release(course, NAME)
     master = Master.released(course, NAME)
-    students = madeup.made_up_class(master, size)
-    madeup.have_accidents(master, students)
+    releases = Releases(course, master)
+    students = madeup.made_up_class(releases, size)
+    madeup.have_accidents(releases, students)
     madeup.write_download(students, root / "submissions.zip")
     madeup.write_roster(master, students, root / "roster.csv")
     return course

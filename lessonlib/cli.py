@@ -148,7 +148,7 @@ def init(folder: Path) -> None:
     create_course(folder)
     course = Course.open(folder)
     _release(course, course.assignments())
-    click.echo(f"The course is ready in {folder}. Hand out the files in release/, never source/.")
+    click.echo(f"The course is ready in {folder}. Hand out only the files in release/.")
 
 
 @main.command()
@@ -171,7 +171,8 @@ def draft(name: str) -> None:
 def release(name: str | None) -> None:
     """Regenerate the students' copy of NAME, or of all.
 
-    Run it after any edit in source/. Marks and comments given by hand survive, and if it fails
+    Run it after any edit in source/. Each release is kept in archive/, so that work is marked on
+    the numbers that it was shown. Marks and comments given by hand survive, and if it fails
     the old release stays.
     """
     course = _course()
@@ -212,8 +213,10 @@ def grade(name: str, download: Path | None, roster: Path | None, column: str | N
 @click.argument("students", metavar="[STUDENT]...", nargs=-1)
 @click.option("--because", metavar="WORDS", help="Everybody in review only for such a reason.")
 @click.option("--id", "student_id", metavar="ID", help="Mark on this ID, not the one they typed.")
-@click.option("--old-numbers", is_flag=True, help="Mark on the earlier release that they worked.")
+@click.option("--old-numbers", is_flag=True, help="Mark on the other numbers that the work fits.")
 @click.option("--zero", is_flag=True, help="Give 0 for whatever has no mark.")
+@click.option("--dry-run", is_flag=True, help="Show what it would do to the marks, and stop.")
+@click.option("--yes", is_flag=True, help="Do not ask before lowering a mark.")
 def settle(
     name: str,
     students: tuple[str, ...],
@@ -221,22 +224,27 @@ def settle(
     student_id: str | None,
     old_numbers: bool,
     zero: bool,
+    dry_run: bool,
+    yes: bool,
 ) -> None:
     """Decide on work that `grade` has left blank.
 
     STUDENT is as `grade` prints it, such as canvas-1042. Your decision holds until they hand in
-    something else. Afterwards, run `grade` again.
+    something else. It shows what happens to the mark, and asks before lowering one. Afterwards,
+    run `grade` again.
 
     \b
-    review         With no option, accept the marks as they stand. For a blank,
-                   mistyped or borrowed ID, give their own with --id.
+    review         With no option, accept the marks as they stand. That suits a
+                   mistyped ID, since the work was done on the mistyped one's
+                   numbers. For a blank or borrowed ID, give their own with --id.
+                   If the work fits other numbers, give --old-numbers.
                    For a whole class, quote the reason: --because "no cell for q5"
     unreadable     Put a good file in submitted/STUDENT/NAME/, or mark every
                    question in Formgrader, or give --zero.
     needs marking  Mark the written answers in Formgrader.
     not on roster  Give `grade` a fresh --roster.
     """
-    from lessonlib.grading.marking.settle import in_review_for, settle
+    from lessonlib.grading.marking.settle import in_review_for, preview, settle
 
     if bool(students) == bool(because):
         raise click.UsageError("Name each STUDENT, or give --because.")
@@ -244,6 +252,18 @@ def settle(
         raise click.UsageError("An ID is one student's. Give --id with one STUDENT at a time.")
     course = _course()
     chosen = in_review_for(course, name, because) if because else students
+    marks = preview(course, name, *chosen, student_id=student_id, old_numbers=old_numbers)
+    for student, (before, after) in marks.items():
+        effect = f"stay at {after:g}" if before == after else f"go from {before:g} to {after:g}"
+        click.echo(f"{student}: the marks, before any late penalty, would {effect}.")
+    if dry_run:
+        return
+    if old_numbers and (same := [s for s, (before, after) in marks.items() if before == after]):
+        raise click.ClickException(
+            f"The work of {same[0]} fits no other numbers any better. Mark it in Formgrader."
+        )
+    if not yes and any(after < before for before, after in marks.values()):
+        click.confirm("This lowers the mark. Go on?", abort=True)
     for outcome in settle(
         course, name, *chosen, student_id=student_id, old_numbers=old_numbers, zero=zero
     ):

@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 
@@ -51,7 +50,7 @@ def test_each_course_has_its_own_seed_and_keeps_students_out_of_git(tmp_path, sh
         lessonlib(tmp_path, "init", folder)
     a, b = (Course.open(tmp_path / folder) for folder in "ab")
     assert a.seed != b.seed and len(a.seed) == 16
-    assert a.seed in json.dumps(json.loads((a.root / "release/quiz/quiz.ipynb").read_bytes()))
+    assert snapshot(a.root / "release") != snapshot(b.root / "release")
 
     private = ["submitted/x/y", "autograded/x", "feedback/x", "results/x", "downloaded/x"]
     private += ["exchange/x", "gradebook.db", "roster.csv", "submissions.zip"]

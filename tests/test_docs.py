@@ -11,9 +11,9 @@ import pytest
 from click.testing import CliRunner
 
 from lessonlib.cli import main
-from lessonlib.exercises.scoring import question_for
 from lessonlib.grading.course import Course
-from lessonlib.grading.releasing.master import Master
+from lessonlib.grading.demo.madeup import question_of
+from tests.grading.courses import releases_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -66,8 +66,8 @@ def test_the_authoring_guide_from_nothing_to_a_mark(tmp_path, monkeypatch):
     lessonlib("release", "quiz")
 
     # A made-up student counts the first question's rows, and gives accuracy for the last's error.
-    sheet = Master.released(Course.open("."), "quiz").sheet
-    split, leaves = question_for(sheet, "split", "ana"), question_for(sheet, "error", "ana")
+    releases = releases_of(Course.open("."))
+    split, leaves = question_of(releases, "split", "ana"), question_of(releases, "error", "ana")
     heavy = pd.DataFrame(split.table.columns).query(f"body_mass_g >= {split.test.value}")
     rows, errors = sum(leaves.yes + leaves.no), sum(map(min, leaves.yes, leaves.no))
     answers = {

@@ -17,6 +17,7 @@ import requests
 
 from lessonlib.grading.course import Course
 from lessonlib.grading.demo.madeup import notebook
+from lessonlib.grading.releasing.archive import Releases
 from lessonlib.grading.releasing.master import Master
 from tests.grading.lms_files import grades
 from tests.installs import (
@@ -126,7 +127,9 @@ def test_two_students_fetch_submit_and_get_their_own_feedback(hub):
         path = f"api/contents/{NAME}/{NAME}.ipynb"
         assert "BEGIN SOLUTION" not in str(student.ask("GET", path))
         work = json.loads(
-            notebook(master, student.name, answers | dict.fromkeys(master.written, ""))
+            notebook(
+                Releases(course, master), student.name, answers | dict.fromkeys(master.written, "")
+            )
         )
         student.ask("PUT", path, json={"type": "notebook", "content": work})
         student.ask("POST", "assignments/submit", json=ASSIGNMENT)

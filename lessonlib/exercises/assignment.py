@@ -1,32 +1,37 @@
-"""An assignment as its notebook sees it: each student's own numbers, and no verdicts."""
+"""An assignment as its master sees it: how to draw each question."""
 
 from pathlib import Path
 from typing import Any
 
-from lessonlib.exercises import markup, render
-from lessonlib.exercises.cells import SAMPLE_ID, declared_id, is_filled
-from lessonlib.exercises.notebook import UNANSWERED, Shown, listen, note
-from lessonlib.exercises.reading import Answer, read_answer
-from lessonlib.exercises.variants import Recipe, variant
-
-NO_ID = "Enter your student ID in the %%answer student cell and run it. Then run this cell again."
-UNCHECKED = "This has not checked whether your answers are correct."
+from lessonlib.exercises.cells import SAMPLE_ID, normalise_id
+from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.drawing import pool_variant, version_1_variant
+from lessonlib.exercises.handout import Handout, Prompt
+from lessonlib.exercises.question import Question
+from lessonlib.exercises.variants import Recipe, as_shown
 
 
-class Assignment:
-    """The questions of one assignment. A master has no seed; its release has the course's."""
+class Assignment(Handout):
+    """The questions of one assignment. Only a hand-out of format version 1 gives it a seed."""
 
-    def __init__(self, name: str, seed: str | None = None):
-        self.name, self.seed = name, seed
+    def __init__(self, name: str, seed: str | int | None = None):
+        self.seed, self.is_master = seed, seed is None
         self._folder = Path.cwd()
         self._recipes: dict[str, Recipe] = {}
-        self._answers: dict[str, str] = {}
-        self._student: str | None = None
-        listen(self._receive)
+        super().__init__(name, {})
+
+    def __dir__(self) -> list[str]:
+        """What the Tab key offers. A student with a hand-out of format version 1 has this class."""
+        return ["add", "check", "name", "names", "seed", "show"]
 
     @property
     def names(self) -> list[str]:
         return list(self._recipes)
+
+    @property
+    def files(self) -> set[str]:
+        """The tables and the custom types' files that the questions are made from."""
+        return {file for recipe in self._recipes.values() for file in recipe.files}
 
     def add(self, name: str, kind: str, **options: Any) -> None:
         """Add a question. `kind` is a built-in type's name, or "file.py:Class" for your own."""
@@ -34,58 +39,23 @@ class Assignment:
             raise ValueError(f"Rename question {name!r}: use one new word, in lower case.")
         self._recipes[name] = Recipe(kind, options, self._folder)
 
-    def show(self, name: str) -> Shown:
-        """A question, with the numbers for the ID that was entered."""
-        if self._student is None:
-            return note(NO_ID)
-        question = variant(self.name, name, self._recipe(name), self.seed, self._student)
-        whose = f"Numbers for ID {self._student}."
-        text = f"{whose}\n{render.question_text(question)}"
-        return Shown(text, render.question_html(question, whose))
+    def from_pool(self, name: str, seed: str | int, index: int) -> Question:
+        """One of the variants that a hand-out carries."""
+        recipe = self._recipes[self._known(name)]
+        dice = Dice(str(seed), self.name, name, f"variant {index}")
+        return pool_variant(recipe.question_type, dice, **recipe.draw_options)
 
-    def check(self, name: str) -> Shown:
-        """Whether every line of an answer is there and can be read. It does not mark them."""
-        if self._student is None:
-            return note(NO_ID, points=0)
-        unread = [r.name for r in self._read(name).readings if not r.values]
-        if not is_filled(self._answers.get(name, "")):
-            return note(UNANSWERED, points=0)
-        if unread:
-            return note(f"Blank or unreadable: {', '.join(unread)}. {UNCHECKED}", markup.BAD, 0)
-        return note(f"Every line is readable and complete. {UNCHECKED}")
+    def for_id(self, name: str, seed: str | int | None, student_id: str) -> Question:
+        """What a hand-out of format version 1 draws for an ID."""
+        recipe, student_id = self._recipes[self._known(name)], normalise_id(student_id)
+        if seed is None and student_id != SAMPLE_ID:
+            raise ValueError(f"A master has no course seed, so it knows only the ID {SAMPLE_ID!r}.")
+        dice = Dice("" if student_id == SAMPLE_ID else str(seed), self.name, name, student_id)
+        return version_1_variant(recipe.question_type, dice, **recipe.draw_options)
 
-    def _recipe(self, name: str) -> Recipe:
-        if name not in self._recipes:
-            raise KeyError(f"There is no question {name!r}. Choose from {', '.join(self.names)}.")
-        return self._recipes[name]
+    def sample(self, name: str) -> Question:
+        """The master's own variant. It needs no seed, so a master never goes stale."""
+        return self.for_id(name, None, SAMPLE_ID)
 
-    def _read(self, name: str) -> Answer:
-        question = variant(self.name, name, self._recipe(name), self.seed, self._student or "")
-        return read_answer(question.forms(), self._answers.get(name, ""))
-
-    def _receive(self, name: str, body: str) -> Shown:
-        if name == "student":
-            return self._identify(declared_id(body))
-        if name not in self._recipes:
-            return note(f"This assignment has no question '{name}', so this cell is ignored.")
-        self._answers[name] = body
-        if self._student is None:
-            return note(NO_ID)
-        if not is_filled(body):
-            return note("Type your working after each =, and run this cell.")
-        answer = self._read(name)
-        return Shown(markup.reading_text(answer), markup.reading_html(answer))
-
-    def _identify(self, student: str | None) -> Shown:
-        self._student = None
-        if student is None:
-            return note("Type your student ID after id =, and run this cell.")
-        if self.seed is None and student != SAMPLE_ID:
-            return note(f"This is the master copy, which knows only id = {SAMPLE_ID}.", markup.BAD)
-        self._student = student
-        if student == SAMPLE_ID and self.seed is not None:
-            return note("This is the sample ID. Work handed in must use your own.", markup.BAD)
-        return note(
-            f"Your ID was read as {student}. Check it: your numbers follow from it, "
-            "and your work is marked on them. Now choose Run ▸ Run All Cells."
-        )
+    def _prompt(self, name: str, student_id: str) -> Prompt:
+        return as_shown(self.for_id(name, self.seed, student_id))

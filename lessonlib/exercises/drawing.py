@@ -10,6 +10,7 @@ from lessonlib.exercises.question import Question
 from lessonlib.exercises.steps import Choice, Number, Unsuitable
 
 FUSSY_DRAWS = 400
+FUSSY_DRAWS_FROM_A_TABLE = 40  # for each variant of a pool, since none may be fair
 MAX_DRAWS = 4000
 
 # In a fair draw, these mistakes give a wrong answer. The marker names many more. Never add to this
@@ -35,6 +36,12 @@ def fair_variant(kind: type[Question], dice: Dice, **options: Any) -> Question:
     return _draw(kind, dice, options, lambda m: m.id in EXPOSED or m in kind.exposes)
 
 
+def pool_variant(kind: type[Question], dice: Dice, **options: Any) -> Question:
+    """A fair variant for a hand-out, which needs hundreds of them."""
+    fussy = FUSSY_DRAWS_FROM_A_TABLE if "table" in options else FUSSY_DRAWS
+    return _draw(kind, dice, options, lambda m: m.id in EXPOSED or m in kind.exposes, fussy)
+
+
 def version_1_variant(kind: type[Question], dice: Dice, **options: Any) -> Question:
     """The draw behind a hand-out of format version 1, which exposed an author's every mistake."""
     if kind.__module__.startswith("lessonlib."):
@@ -43,7 +50,11 @@ def version_1_variant(kind: type[Question], dice: Dice, **options: Any) -> Quest
 
 
 def _draw(
-    kind: type[Question], dice: Dice, options: dict[str, Any], exposed: Callable[[Mistake], bool]
+    kind: type[Question],
+    dice: Dice,
+    options: dict[str, Any],
+    exposed: Callable[[Mistake], bool],
+    fussy: int = FUSSY_DRAWS,
 ) -> Question:
     """An instructor's own table may offer no fair numbers. The best draw that has a definite
     answer then serves, since the marker tries the right answer before any mistake.
@@ -51,7 +62,7 @@ def _draw(
     spare: dict[bool, Question] = {}  # by whether it has a near tie
     reason = None
     for attempt in range(MAX_DRAWS):
-        if spare and attempt >= FUSSY_DRAWS:
+        if spare and attempt >= fussy:
             break
         try:
             question = kind.draw(dice, **options)

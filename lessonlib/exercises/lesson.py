@@ -44,7 +44,9 @@ class Lesson:
         if not is_filled(self._answers.get(name.casefold(), "")):
             return note(UNANSWERED, points=0)
         colour = markup.GOOD if right == total else markup.BAD
-        return note(f"{right} of {total} steps right.", colour, points=marks.points(1))
+        unread = [step.name for step in marks.steps if not step.reading.values]
+        more = f" Blank or unreadable: {', '.join(unread)}." * bool(unread)
+        return note(f"{right} of {total} steps right.{more}", colour, points=marks.points(1))
 
     def hint(self, name: str) -> Shown:
         steps = [step for step, _, _ in self._question(name).solved]

@@ -1,6 +1,8 @@
 """The link to a running notebook: the `%%answer` magic, and results that display themselves."""
 
+import os
 import sys
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +10,7 @@ from lessonlib.exercises.cells import HEADING
 from lessonlib.exercises.markup import WAITING, panel, paragraph
 
 UNANSWERED = "Not answered yet. Fill in the cell above and run it, then run this one."
+VALIDATE_WIDTH = 78  # Validate cuts longer lines short
 
 
 class Shown:
@@ -27,9 +30,18 @@ class Shown:
 
 
 def note(text: str, colour: str = WAITING, points: float | None = None) -> Shown:
-    """One sentence. As a test cell's result, it carries the points that nbgrader should read."""
+    """One sentence. As a test cell's result, it carries the points that nbgrader should read.
+
+    Validate shows a failed test's error stream, or says "Partial credit" if that is empty.
+    """
+    if points is not None and points < 1 and is_validating():
+        print(textwrap.fill(text, VALIDATE_WIDTH), file=sys.stderr, flush=True)
     plain = text if points is None else repr(float(points))
     return Shown(plain, panel(paragraph(text), colour))
+
+
+def is_validating() -> bool:
+    return os.environ.get("NBGRADER_EXECUTION") == "validate"
 
 
 def listen(receive: Callable[[str, str], Shown]) -> None:

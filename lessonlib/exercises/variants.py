@@ -1,5 +1,6 @@
-"""From a course seed, an assignment and a student's ID to that student's numbers."""
+"""How to draw a question's variants, and what a student is shown of one."""
 
+import json
 import runpy
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,9 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lessonlib.exercises import questions
-from lessonlib.exercises.cells import SAMPLE_ID, normalise_id
-from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.drawing import version_1_variant
+from lessonlib.exercises.handout import Prompt
 from lessonlib.exercises.question import Question
 from lessonlib.exercises.table import Table
 
@@ -21,6 +20,10 @@ class Recipe:
     kind: str
     options: dict[str, Any]
     folder: Path
+
+    @property
+    def files(self) -> list[str]:
+        return [str(f) for f in (self.kind.rpartition(":")[0], self.options.get("table")) if f]
 
     @cached_property
     def question_type(self) -> type[Question]:
@@ -46,10 +49,6 @@ class Recipe:
         return options | {"table": Table.of(table[list(columns)].dropna())}
 
 
-def variant(assignment: str, name: str, recipe: Recipe, seed: str | None, student: str) -> Question:
-    """One student's question. The sample's ignores the seed, so a master never goes stale."""
-    student = normalise_id(student)
-    if seed is None and student != SAMPLE_ID:
-        raise ValueError(f"A master has no course seed, so it knows only the ID {SAMPLE_ID!r}.")
-    dice = Dice("" if student == SAMPLE_ID else str(seed), assignment, name, student)
-    return version_1_variant(recipe.question_type, dice, **recipe.draw_options)
+def as_shown(question: Question) -> Prompt:
+    """A question's prompt and answer forms, as they are after a trip through JSON."""
+    return json.loads(json.dumps([question.prompt_data(), question.forms()]))

@@ -6,7 +6,7 @@ Each part imports only from those above it.
     text        marks, CSV cells and digests as text
     gradebook   nbgrader's database, a whole class at a time
     course      the course folder, its lock, and writes that are whole or not at all
-    releasing/  source/ -> release/; checks a master, and drafts a new one
+    releasing/  source/ -> release/ and archive/; checks a master, and drafts a new one
     marking/    submitted/ -> the gradebook; finds answers, marks them, gives each a status
     collecting/ Canvas, Moodle and the exchange -> submitted/; reads and fills in rosters
     reporting/  the gradebook -> feedback, grades.csv, the class report

@@ -75,6 +75,12 @@ def find_assignment(gb: api.Gradebook, name: str) -> api.Assignment | None:
     return gb.db.scalar(select(api.Assignment).filter_by(name=name))
 
 
+def submitters(gb: api.Gradebook, name: str) -> set[str]:
+    handed_in = api.SubmittedAssignment
+    query = select(handed_in.student_id).join(api.Assignment).where(api.Assignment.name == name)
+    return set(gb.db.scalars(query))
+
+
 def entries(gb: api.Gradebook, name: str) -> dict[str, GradebookEntry]:
     """Each student's rows for an assignment."""
     assignment = find_assignment(gb, name)

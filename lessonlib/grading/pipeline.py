@@ -15,8 +15,7 @@ from lessonlib.grading.collecting.roster import Roster
 from lessonlib.grading.course import Course, CourseError, Progress, write_file, writing
 from lessonlib.grading.marking.autograde import autograde
 from lessonlib.grading.marking.backup import back_up
-from lessonlib.grading.marking.outcomes import Outcome, Status, outcomes
-from lessonlib.grading.marking.settle import set_known_ids
+from lessonlib.grading.marking.outcomes import Status, outcomes
 from lessonlib.grading.releasing.generate import read_source
 from lessonlib.grading.reporting.changes import changes_since, snapshot
 from lessonlib.grading.reporting.feedback import write_feedback
@@ -26,7 +25,7 @@ from lessonlib.grading.reporting.results import (
     entries_of,
     grades_csv,
     join,
-    known_ids,
+    roster_ids,
     stand_in_roster,
     upload_csv,
 )
@@ -56,12 +55,10 @@ def grade(
         roster = _collect(course, name, download, roster_file, column, stage, notices)
         students, sent = course.students(name), senders(course, name)
         with stage("Marking") as progress:
-            autograde(course, name, students, progress)
+            ids = roster_ids(students, roster) if roster else None
+            notices += autograde(course, name, students, progress, ids)
         found = outcomes(course, name, students)
-        if roster:
-            notices += _check_ids(course, roster, found)
-            found = outcomes(course, name, students)
-        else:
+        if not roster:
             roster = Roster(stand_in_roster(name, students, sent), name, column)
             notices.append(
                 "No --roster was given, so upload.csv lists only those who submitted"
@@ -134,14 +131,6 @@ def _collect(
             f"{roster.lms} since, give a fresh --roster, or uploading will undo it."
         )
     return roster
-
-
-def _check_ids(course: Course, roster: Roster, found: list[Outcome]) -> list[str]:
-    allowed, in_use = known_ids(found, roster)
-    set_known_ids(course, allowed)
-    if in_use:
-        return []
-    return ["Most IDs that students typed are not in the roster, so not all could be checked."]
 
 
 def _about_upload(roster: Roster, results: list[Result], out_of: float) -> Iterator[str]:

@@ -14,5 +14,10 @@ def sheet_of(path):
     return names["sheet"]
 
 
+def question_for(assignment, name, student_id):
+    """The draw for an ID in format version 1, which golden.json pins."""
+    return assignment.for_id(name, assignment.seed, student_id)
+
+
 SHEETS = {path.stem: sheet_of(path) for path in sorted(SOURCE.glob("*/*.ipynb"))}
 QUESTIONS = {f"{s.name}/{name}": (s, name) for s in SHEETS.values() for name in s.names}

@@ -7,8 +7,9 @@ from IPython.utils.capture import capture_output
 from lessonlib import Threshold, gini
 from lessonlib.datasets import flowers
 from lessonlib.exercises import Assignment, Lesson, questions
-from lessonlib.exercises.scoring import question_for, score
+from lessonlib.exercises.scoring import score
 from lessonlib.exercises.solutions import answer_text
+from tests.exercises.masters import question_for
 
 RIGHT = "counts_above = 0, 5\ncounts_below = 8, 3\ngini_above = 0\ngini_below = .397\nweighted = "
 
@@ -103,11 +104,10 @@ def test_an_assignment_treats_right_and_wrong_answers_alike(run, sheet):
     right = answer_text(question_for(sheet, "q", "s123"))
     weighted = right.rpartition("= ")[2]
     shown = run(f"%%answer q\n{right}"), sheet.check("q")._repr_html_()
-    assert repr(score(sheet, "q", 4)) == "4.0"
+    assert "Only the master" in score(sheet, "q", 4)._repr_html_()
     wrong = run(f"%%answer q\n{right.removesuffix(weighted)}0.777")
     assert (wrong.replace("0.777", weighted), sheet.check("q")._repr_html_()) == shown
     assert "not checked" in shown[1]
-    assert repr(score(sheet, "q", 4)) == "3.2"
     assert "hand work" in run(f"%%answer q\n{right.removesuffix(weighted)}gini([1, 2])")
     assert repr(sheet.check("q")) == "0.0"
 

@@ -8,9 +8,8 @@ import pytest
 
 from lessonlib.exercises.marking import mark
 from lessonlib.exercises.render import marks_html
-from lessonlib.exercises.scoring import question_for
 from lessonlib.exercises.steps import Number, Unsuitable
-from tests.exercises.masters import QUESTIONS
+from tests.exercises.masters import QUESTIONS, question_for
 
 STUDENTS = 12
 

@@ -14,11 +14,10 @@ from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.drawing import EXPOSED
 from lessonlib.exercises.forms import read_value
 from lessonlib.exercises.marking import mark
-from lessonlib.exercises.scoring import fingerprint, question_for
 from lessonlib.exercises.solutions import answer_text, mistakes_in
 from lessonlib.exercises.steps import Choice, Number
 from lessonlib.exercises.table import Table
-from tests.exercises.masters import QUESTIONS, SHEETS
+from tests.exercises.masters import QUESTIONS, SHEETS, question_for
 
 GOLDEN = json.loads(Path(__file__).with_name("golden.json").read_text(encoding="utf-8"))
 
@@ -64,15 +63,6 @@ def test_numbers_follow_from_the_id_the_assignment_and_the_seed():
     assert numbers("hw", "autumn", "ab123") != mine
     assert numbers("quiz", "spring", "ab123") != mine
     assert numbers("hw", "spring", "sample") == numbers("hw", None, "Sample")
-
-
-def test_a_fingerprint_follows_the_numbers():
-    def printed(seed, **options):
-        sheet = Assignment("hw", seed)
-        sheet.add("q", "NearestNeighbours", **options)
-        return fingerprint(sheet, "q")
-
-    assert printed("spring") == printed("autumn") != printed("spring", k=1)
 
 
 def test_each_assignment_has_four_questions_or_more():

@@ -12,15 +12,20 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
+from functools import cache
 from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.apps import ExportApp, NbGraderAPI
 
-from lessonlib.exercises.variants import Recipe, variant
+from lessonlib.exercises import Assignment
+from lessonlib.exercises.cells import normalise_id
 from lessonlib.grading.course import Course
 from lessonlib.grading.marking.outcomes import outcomes
+from lessonlib.grading.releasing.archive import Releases
+from lessonlib.grading.releasing.master import Master
 
 ROOT = Path(__file__).parents[2]
 NAMES = sorted(path.name for path in (ROOT / "source").glob("[!.]*"))
@@ -80,11 +85,27 @@ def write_notebook(path, cells):
     nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
 
 
-def right_answer(root, question, student_id, seed=SEED, name="quiz"):
-    recipe = Recipe("sums.py:Add", {}, root / "source" / name)
-    a, b = map(
-        int, re.findall(r"\d+", variant(name, question, recipe, seed, student_id).prompt()[0])
-    )
+def numbers_for(root, question, student_id, name="quiz"):
+    """The a and b that the present hand-out shows to an ID, or the master to the sample."""
+    if student_id is None:
+        with chdir(root / "source" / name):
+            shown = Assignment(name)
+        shown.add(question, "sums.py:Add")
+    else:
+        cells = json.loads((root / "release" / name / f"{name}.ipynb").read_bytes())["cells"]
+        shown = _handout("".join(cells[1]["source"]))
+    shown.student_id = normalise_id(student_id or "sample")
+    return map(int, re.search(r"a = (\d+) and b = (\d+)", repr(shown.show(question))).groups())
+
+
+@cache
+def _handout(setup):
+    exec(setup, names := {"__name__": "__main__"})
+    return names["sheet"]
+
+
+def right_answer(root, question, student_id, name="quiz"):
+    a, b = numbers_for(root, question, student_id, name)
     if question == "times":
         return f"product = {a * b}\na_squared = {a * a}\nb_squared = {b * b}"
     return f"total = {a + b}\ntwice = {2 * (a + b)}"
@@ -105,7 +126,7 @@ def write_quiz(root, name="quiz", points=None, written=2, types=TYPES):
         graded(new_code_cell("%%answer student\nid = sample"), "student", solution=True),
     ]
     for question, out_of in points.items():
-        answer = f"%%answer {question}\n{right_answer(root, question, 'sample', name=name)}"
+        answer = f"%%answer {question}\n{right_answer(root, question, None, name)}"
         test = (
             f'sheet.check("{question}")\n### BEGIN HIDDEN TESTS\n'
             "from lessonlib.exercises.scoring import score\n"
@@ -158,7 +179,7 @@ def edit(path, old, new):
 class Work:
     """A student's copy of the release as plain JSON, filled in rightly."""
 
-    def __init__(self, root, student_id, name="quiz", seed=SEED, essay=""):
+    def __init__(self, root, student_id, name="quiz", essay=""):
         self.root, self.name = root, name
         self.json = json.loads((root / "release" / name / f"{name}.ipynb").read_bytes())
         self.cells = self.json["cells"]
@@ -167,7 +188,7 @@ class Work:
             question = cell["metadata"].get("nbgrader", {}).get("grade_id", "")
             if student_id and question.startswith("answer-"):
                 question = question.removeprefix("answer-")
-                self.answer(question, right_answer(root, question, student_id, seed, name))
+                self.answer(question, right_answer(root, question, student_id, name))
         if student_id:
             self["student"]["source"] = f"%%answer student\nid = {student_id}"
         if essay:
@@ -223,6 +244,10 @@ def nbgrader(folder, *arguments, succeeds=True):
 def formgrader(course):
     """What Formgrader's buttons call."""
     return NbGraderAPI(config=course.config)
+
+
+def releases_of(course, name="quiz"):
+    return Releases(course, Master.released(course, name))
 
 
 def results(course, name="quiz"):

@@ -44,13 +44,13 @@ def rows_of(data):
     return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
 
 
-def lessonlib(folder, *arguments, code=0):
+def lessonlib(folder, *arguments, code=0, error="Error: "):
     """Run the command in this process, and return what it printed."""
     with chdir(folder):
         result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == code, result.output
     if code == 1:
-        assert result.stderr.startswith("Error: ") and result.stderr.count("\n") == 1
+        assert result.stderr.startswith(error) and result.stderr.count("\n") == 1
     return result.output
 
 

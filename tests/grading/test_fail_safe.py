@@ -43,13 +43,13 @@ def test_a_students_config_and_modules_are_not_run_from_their_folder(quiz, insid
 
 
 def test_what_is_imported_cannot_be_loaded_by_plain_nbgrader_either(quiz):
-    names = ["nbgrader_config.py", "jupyter_config.json", "lessonlib.py", "json.pyc"]
+    names = ["nbgrader_config.py", "lessonlib.py", "json.pyc"]
     files = {f"ada_11_90{n}_{name}": telltale(quiz).encode() for n, name in enumerate(names)}
     files["ada_11_909_quiz.ipynb"] = Work(quiz.root, "ada")
     lessonlib(quiz.root, "grade", "quiz", "--from", write_zip(quiz.root / "in.zip", files))
     kept = {path.name for path in snapshot(quiz.root / "submitted")}
     assert kept == {"quiz.ipynb", *(f"{name}.txt" for name in names)}
-    assert grades(quiz)["canvas-11"]["times"] == "6"
+    assert grades(quiz)["canvas-11"]["mark"] == "10"
 
 
 @pytest.mark.parametrize("damage", ["a slip", "both files lost"])

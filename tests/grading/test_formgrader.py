@@ -11,6 +11,7 @@ from lessonlib.grading.demo.madeup import notebook
 from lessonlib.grading.releasing.master import Master
 from lessonlib.scaffold import create_course
 from tests.browser import lab_in_browser
+from tests.grading.courses import releases_of
 from tests.grading.lms_files import grades, lessonlib
 
 NAME = "hw3-gini"
@@ -51,7 +52,11 @@ def test_from_generate_to_feedback(tmp_path):
         master, fetched = Master.released(course, NAME), root / NAME / f"{NAME}.ipynb"
         assert fetched.read_bytes() == (root / "release" / NAME / fetched.name).read_bytes()
         (first, lost), [written] = next(iter(master.points.items())), master.written
-        work = notebook(master, "s1", {first: "", written: "<script>window.ran = 1</script> Why."})
+        work = notebook(
+            releases_of(course, NAME),
+            "s1",
+            {first: "", written: "<script>window.ran = 1</script> Why."},
+        )
         fetched.write_text(work, encoding="utf-8")
         submit.click()
         expect(page.locator("#submitted_assignments_list")).to_contain_text(NAME)

@@ -37,4 +37,5 @@ def test_right_answers_pass_and_blank_ones_fail(path, tmp_path):
     expected = [cell.source.strip() for cell in blank if role(cell, "grade")]
     for source, error in failures.items():
         assert source in expected, error
+        assert "Partial credit" not in error and ("Not answered" in error or "compare" in source)
     assert list(failures) == expected

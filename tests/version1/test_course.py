@@ -1,5 +1,6 @@
 """A course that version 1 left half graded carries on, and nobody loses a mark."""
 
+import shutil
 import subprocess
 import sys
 from zipfile import ZipFile
@@ -16,12 +17,18 @@ before_and_after_a_release = pytest.mark.parametrize(
 )
 
 
+@pytest.fixture(scope="module")
+def released_course(tmp_path_factory):
+    root = unpack_course(tmp_path_factory.mktemp("released"))
+    lessonlib(root, "release")
+    return root
+
+
 @pytest.fixture
 def course(request, tmp_path):
-    root = unpack_course(tmp_path)
     if getattr(request, "param", None) == "released again":
-        lessonlib(root, "release")
-    return root
+        return shutil.copytree(request.getfixturevalue("released_course"), tmp_path / "course")
+    return unpack_course(tmp_path)
 
 
 def grade(course, name, *options):

@@ -182,7 +182,7 @@ def _examine(archive: ZipFile, work: StudentFiles, assignments: list[str]) -> No
     for file, info in sorted(work.files.items()):
         content = archive.read(info) if info.file_size <= MAX_FILE_BYTES else b""
         digest.update(file.encode() + b"\0" + hashlib.sha256(content).digest())
-        declared = [name for name in assignments if rf"Assignment(\"{name}\"".encode() in content]
+        declared = [name for name in assignments if rf"ssignment(\"{name}\"".encode() in content]
         titled = [name for name in assignments if name in file]
         work.about = max(declared or titled, key=len, default=work.about)
     work.digest = digest.hexdigest()

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from lessonlib.exercises.cells import split_cell
+from lessonlib.exercises.cells import normalise_id, split_cell
 from lessonlib.exercises.question import Question
-from lessonlib.exercises.scoring import question_for
 from lessonlib.exercises.solutions import answer_text, mistakes_in
+from lessonlib.grading.releasing.archive import Releases
 from lessonlib.grading.releasing.generate import grade_id
 from lessonlib.grading.releasing.master import Master
 from lessonlib.grading.text import csv_text, mark_text
@@ -31,10 +31,15 @@ class Student:
     excused: bool = False
 
 
-def notebook(master: Master, student_id: str, answers: dict[str, str] | None = None) -> str:
+def question_of(releases: Releases, name: str, student_id: str) -> Question:
+    """The question that the present hand-out shows to an ID."""
+    return releases.present.variant(name, normalise_id(student_id), releases.master).questions[0]
+
+
+def notebook(releases: Releases, student_id: str, answers: dict[str, str] | None = None) -> str:
     """The release, filled in with these answers, and with the right ones everywhere else."""
     bodies = {"student": f"id = {student_id}"} | (answers or {})
-    handout, cells = master.handout.notebooks[master.stem], []
+    master, handout, cells = releases.master, releases.present.handout, []
     for cell in handout.cells:
         source = cell.source
         if grade_id(cell) in master.written:
@@ -42,7 +47,7 @@ def notebook(master: Master, student_id: str, answers: dict[str, str] | None = N
         elif cell.cell_type == "code" and (found := split_cell(source)):
             name = found[0]
             if name not in bodies:
-                bodies[name] = answer_text(question_for(master.sheet, name, student_id))
+                bodies[name] = answer_text(question_of(releases, name, student_id))
             source = f"%%answer {name}\n{bodies[name]}"
         cells.append({**cell, "source": source})
     return json.dumps({**handout, "cells": cells}, indent=1, ensure_ascii=False)
@@ -67,30 +72,31 @@ def _attempt(question: Question, student_id: str, weakness: float) -> str:
     return "\n".join(lines)
 
 
-def made_up_class(master: Master, size: int) -> list[Student]:
+def made_up_class(releases: Releases, size: int) -> list[Student]:
     """Students of every ability, always the same ones."""
-    dice, students = random.Random(0), []
+    master, dice, students = releases.master, random.Random(0), []
     for n in range(size):
         number, weakness = f"s{2700001 + n}", dice.random() ** 1.5
         answers = {
-            name: _attempt(question_for(master.sheet, name, number), number, weakness)
+            name: _attempt(question_of(releases, name, number), number, weakness)
             for name in master.points
         }
-        file = f"{master.stem}.ipynb", notebook(master, number, answers)
+        file = f"{master.stem}.ipynb", notebook(releases, number, answers)
         name = f"{dice.choice(FAMILY)}, {dice.choice(GIVEN)}"
         students.append(Student(name, 1001 + n, number, file, late=n % 17 == 16))
     return students
 
 
-def have_accidents(master: Master, students: list[Student]) -> None:
+def have_accidents(releases: Releases, students: list[Student]) -> None:
     """Give seven of the students one of the things that go wrong every term."""
+    master = releases.master
     renamed, cut_short, pdf, copier, nameless, absent, excused = students[2:23:3]
-    file, whole = f"{master.stem}.ipynb", notebook(master, cut_short.number)
-    renamed.file = f"{master.stem} (1).ipynb", notebook(master, renamed.number)
+    file, whole = f"{master.stem}.ipynb", notebook(releases, cut_short.number)
+    renamed.file = f"{master.stem} (1).ipynb", notebook(releases, renamed.number)
     cut_short.file = file, whole[: len(whole) // 2]
     pdf.file = f"{master.stem}.pdf", "%PDF-1.7\n"
     copier.file = students[0].file
-    nameless.file = file, notebook(master, nameless.number, {"student": "id = "})
+    nameless.file = file, notebook(releases, nameless.number, {"student": "id = "})
     absent.file = excused.file = None
     excused.excused = True
 

@@ -8,6 +8,7 @@ from lessonlib.grading.demo import madeup
 from lessonlib.grading.marking.outcomes import Status
 from lessonlib.grading.marking.settle import settle
 from lessonlib.grading.pipeline import Stage, grade
+from lessonlib.grading.releasing.archive import Releases
 from lessonlib.grading.releasing.master import Master
 from lessonlib.grading.releasing.release import release
 from lessonlib.grading.reporting.summary import Graded, summary
@@ -27,8 +28,9 @@ def rehearse(folder: Path, say: Callable[[str], None], stage: Stage) -> Graded:
 
     say(f"\n{CLASS_SIZE} made-up students work {NAME}. You download their work from Canvas.\n")
     master = Master.released(course, NAME)
-    students = madeup.made_up_class(master, CLASS_SIZE)
-    madeup.have_accidents(master, students)
+    releases = Releases(course, master)
+    students = madeup.made_up_class(releases, CLASS_SIZE)
+    madeup.have_accidents(releases, students)
     download, roster = folder / "submissions.zip", folder / "gradebook.csv"
     madeup.write_download(students, download)
     madeup.write_roster(master, students, roster)

@@ -4,181 +4,228 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from lessonlib.exercises.cells import HEADING, declared_id, lines_of, split_cell
+from lessonlib.exercises.cells import HEADING, declared_id, lines_of
 from lessonlib.grading.marking import submission
-from lessonlib.grading.marking.submission import Cell, Notebook, UnreadableFile
-from lessonlib.grading.marking.written import written_answers
-from lessonlib.grading.releasing.generate import Seed, grade_id, seed_in
-from lessonlib.grading.releasing.master import Master
-from lessonlib.grading.text import printable
+from lessonlib.grading.marking.layout import PICTURE, Layout, Placed, step_names
+from lessonlib.grading.marking.notebooks import Notebook, read_notebook, within_limit
+from lessonlib.grading.marking.reasons import Doubt, Reason
+from lessonlib.grading.marking.submission import UnreadableFile
+from lessonlib.grading.releasing.bundle import NAMED, stamp_in
+from lessonlib.grading.releasing.master import SHOW
 
-NO_CELL = "The notebook has no cell for {}, which was deleted or added after it was fetched."
-NAMED = re.compile(r"""\bAssignment\(\s*["']([\w .-]{1,80})["']""")
+MAX_NOTEBOOKS = 20
+PROSE = re.compile(r"(?:\b[^\W\d_]{1,30}[,.]? ){8}")
+ID_LINE = re.compile(r"^ *(student.)?id\b[^#\n]*", re.I | re.M)
+SCRIPT = re.compile(r"\.py[cdw]?(\.txt)*$", re.I)
 
 
 @dataclass
 class Answers:
-    """`texts` has each answer by name. `reasons` call for a person to look, and `notes` do not."""
+    """What a submission holds. `reasons` call for a person to look, and `notes` do not."""
 
-    texts: dict[str, str] = field(default_factory=dict)
-    values: dict[tuple[str, str], str] = field(default_factory=dict)
-    seed: Seed | None = None
-    numbers: dict[str, str] = field(default_factory=dict)
-    reasons: list[str] = field(default_factory=list)
+    texts: dict[str, str] = field(default_factory=dict)  # each answer, by name
+    values: dict[tuple[str, str], str] = field(default_factory=dict)  # by question and step
+    stamp: dict[str, Any] = field(default_factory=dict)  # the release that it says it is a copy of
+    shown: dict[str, str] = field(default_factory=dict)  # each question as it was last displayed
+    strays: list[str] = field(default_factory=list)  # the student's text that is in no answer
+    has_picture: bool = False
+    other_files: dict[str, str] = field(default_factory=dict)  # why each was not used
+    reasons: list[Reason] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     file: str = ""
 
 
-def read_answers(folder: Path, master: Master) -> Answers:
+def read_answers(folder: Path, layout: Layout) -> Answers:
     """The answers in the fullest notebook in a folder. Raises UnreadableFile if there is none."""
-    files = submission.files_in(folder)
-    notebooks = [path for path in files if submission.may_be_notebook(path)]
-    if len(notebooks) > submission.MAX_NOTEBOOKS:
-        raise UnreadableFile(f"There are more than {submission.MAX_NOTEBOOKS} notebooks.")
-    found, unused = [], []
-    for path in files:
-        name = printable(path.relative_to(folder).as_posix())
-        if name == submission.REFUSAL:
-            unused.append(path.read_text("utf-8", "replace")[:500].strip())
-        elif path in notebooks:
+    found: list[Answers] = []
+    unused: dict[str, str] = {}
+    given = {Path(file).name for file in layout.master.full.files}
+    for name, content in submission.contents(folder):
+        if len(found) == MAX_NOTEBOOKS or len(unused) == submission.MAX_FILES:
+            limits = f"{MAX_NOTEBOOKS} notebooks or {submission.MAX_FILES} other files"
+            raise UnreadableFile(f"There are more than {limits}.")
+        if isinstance(content, UnreadableFile):
+            unused[name] = f"{name} {content}."
+        elif name == submission.REFUSAL:
+            unused[name] = content.decode("utf-8", "replace")[:500].strip()
+        elif Path(name).name.removesuffix(".txt") not in given:
             try:
-                found.append(answers_in(submission.read_notebook(path), master))
+                found.append(answers_in(read_notebook(name, content), layout))
                 found[-1].file = name
             except UnreadableFile as why:
-                unused.append(f"{name} {why}.")
-        elif name not in master.handout.files and not (notebooks and path.suffix == ".py"):
-            kind = "a PDF, " if path.suffix.lower() == ".pdf" else ""
-            unused.append(f"{name} is {kind}not a notebook.")
+                unused[name] = f"{name} {why}."
     if not found:
-        raise UnreadableFile(" ".join(unused[:5]) or "No file was handed in.")
+        raise UnreadableFile(" ".join([*unused.values()][:5]) or "No file was handed in.")
 
-    expected = f"{master.stem}.ipynb"
-    best = max(found, key=lambda answers: (len(answers.values), answers.file == expected))
+    expected = f"{layout.master.stem}.ipynb"
+    best = max(found, key=lambda a: (len(a.values), a.file == expected, ".ipynb" in a.file))
     if best.file != expected or len(found) > 1:
         best.notes.append(f"The answers were taken from {best.file}.")
     for other in found:
         if not other.values.items() <= best.values.items():
-            best.reasons.append(f"{other.file} has answers that differ from {best.file}.")
-    if unused:
-        unanswered = master.out_of.keys() - {name for name, _ in best.values}
-        if unanswered:
-            best.reasons.append(f"Missing answers may be in another file: {' '.join(unused[:5])}")
-        else:
-            best.notes.append(f"Not used: {' '.join(unused[:5])}")
+            best.reasons.append(Reason(Doubt.FILES_DIFFER, other.file, best.file))
+    best.strays = [*dict.fromkeys(text for answers in found for text in answers.strays)]
+    best.has_picture = any(answers.has_picture for answers in found)
+    best.other_files = unused
     return best
 
 
-def answers_in(notebook: Notebook, master: Master) -> Answers:
+def answers_in(notebook: Notebook, layout: Layout) -> Answers:
     """The answers in one notebook. Raises UnreadableFile if it is not this assignment."""
-    copies, borrowed, loose, used = _sort_cells(notebook.cells, master)
-    reasons = _check_assignment(notebook, master, sum(bool(copies[key]) for key in master.points))
-    numbers = {key: str(n)[:20] for key, n in notebook.numbers.items() if key in master.points}
-    answers = Answers(seed=_seed(notebook, master), numbers=numbers, reasons=reasons)
+    master, cells = layout.master, SortedCells(notebook, layout)
+    answers = Answers(stamp=dict(notebook.stamp), strays=cells.strays)
+    answers.reasons = _check_name(
+        notebook, layout, sum(bool(cells.copies[q]) for q in master.points)
+    )
+    for placed in cells.placed:
+        if (cell := placed.cell).is_code and not layout.is_foreign(cell):
+            answers.stamp |= stamp_in(cell.text, master.name)  # this is what showed the numbers
+            answers.shown |= dict.fromkeys(
+                SHOW.findall(cell.text) if cell.output else [], cell.output
+            )
+        answers.has_picture |= placed.new_picture
     for name in master.samples:
-        filled = _filled(copies[name]) or _filled(borrowed[name])
-        if not filled and (filled := _filled(loose[name])):
-            answers.reasons.append(f"The answer to {name} was taken from outside its answer cell.")
-        elif not filled and not copies[name] and name in master.points:
-            answers.reasons.append(NO_CELL.format(name))
-        answers.texts[name] = (filled or copies[name] or [""])[-1]
-        values = [{"id": declared_id(b) or ""} if name == "student" else _values(b) for b in filled]
-        if any(other != values[-1] for other in values):
-            answers.reasons.append(f"Copies of the answer to {name} differ. The last one counts.")
-        if values:
-            answers.values |= {(name, step): text for step, text in values[-1].items()}
-    rest = [cell._replace(text="") if n in used else cell for n, cell in enumerate(notebook.cells)]
-    written, notes, absent = written_answers(rest, master)
-    answers.reasons += map(NO_CELL.format, absent)
-    answers.texts |= written
-    answers.values |= {(name, ""): text for name, text in written.items() if text}
-    answers.notes += notes
+        _take_answer(name, cells, answers)
+    for name in master.written:
+        _take_written(name, cells, answers)
     return answers
 
 
-Bodies = dict[str, list[str]]
+class SortedCells:
+    """The text of a notebook's cells, by the answer that it belongs to."""
+
+    def __init__(self, notebook: Notebook, layout: Layout) -> None:
+        self.layout, self.placed = layout, list(layout.place(notebook.cells))
+        self.copies: dict[str, list[str]] = defaultdict(list)  # a question's own cells
+        self.pasted: dict[str, list[str]] = defaultdict(list)  # those from another assignment
+        self.loose: dict[str, list[str]] = defaultdict(list)  # other text that names its steps
+        self.written: dict[str, list[str]] = defaultdict(list)
+        self.code_under: dict[str, list[str]] = defaultdict(list)  # code below a written question
+        self.prose: list[str] = []  # what could be a written answer, but is elsewhere
+        self.strays: list[str] = []
+        before = ""
+        for placed in self.placed:
+            before = self._sort(placed, before)
+
+    def _sort(self, placed: Placed, before: str) -> str:
+        """File one cell. `before`, and the result, name the answer that a cell ends with."""
+        cell, steps = placed.cell, self.layout.steps
+        if cell.as_handed_out and not HEADING.search(cell.text[:200]):
+            self._keep_other(placed, "")
+            return ""
+        lead, *parts = HEADING.split(cell.text)  # merged cells have several headings
+        bodies = [(h.casefold(), body) for h, body in zip(parts[::2], parts[1::2], strict=True)]
+        if self.layout.is_foreign(cell):
+            for name, body in bodies:
+                self.pasted[name] += [body] if step_names(body) & steps.get(name, set()) else []
+            return ""
+        if placed.is_written:  # any answer cell in it is a quotation
+            self._keep_other(placed, cell.text)
+            return ""
+        if not bodies and (names := step_names(lead)):
+            if before and names <= steps[before] - step_names(self.copies[before][-1]):
+                self.copies[before][-1] += f"\n{lead}"  # the second half of a cell that was split
+                return before
+            if placed.answer_to:
+                self.copies[placed.answer_to].append(lead)
+                return placed.answer_to
+        self._keep_other(placed, lead)
+        name = ""
+        for heading, body in bodies:
+            name = heading if heading in steps else placed.answer_to
+            if heading in self.layout.master.written:
+                self.written[heading] += filter(None, [self.layout.own_words(body)])
+            elif name and (name == placed.answer_to or step_names(body) & steps[name]):
+                self.copies[name].append(body)
+                continue
+            elif not cell.grade_id:  # or else it is a question that has since been dropped
+                self._keep_other(placed._replace(under="", new_picture=False), body)
+            name = ""
+        return name
+
+    def _keep_other(self, placed: Placed, text: str) -> None:
+        """File the student's own words in some text that is not an answer cell."""
+        words = self.layout.own_words(text)
+        if words and (name := self._owner(text)):
+            self.loose[name].append(HEADING.sub("", text))
+        if not (words := f"{words}\n{PICTURE}".strip() if placed.new_picture else words):
+            return
+        if placed.is_written:
+            self.written[placed.under].append(words)
+            return
+        self.strays.append(words)
+        if placed.under:
+            self.code_under[placed.under].append(words)
+        elif not placed.cell.is_code or PROSE.search(words):
+            self.prose.append(words)
+
+    def _owner(self, text: str) -> str:
+        """The question with most of its steps named in some text, if it has most of them."""
+        names = step_names(text)
+        shares = {q: len(names & steps) / len(steps) for q, steps in self.layout.steps.items()}
+        best = max(shares, key=shares.__getitem__)
+        return best if shares[best] > 0.5 else ""
 
 
-def _sort_cells(cells: list[Cell], master: Master) -> tuple[Bodies, Bodies, Bodies, set[int]]:
-    """Each question's own cells, those pasted from elsewhere, and stray lines that name its steps.
-
-    Last comes the position of every cell that was recognised as an answer.
-    """
-    labels = {}
-    for cell in master.cells:
-        if cell.cell_type == "code" and (answer := split_cell(cell.source)):
-            labels[grade_id(cell)] = labels[cell.id] = answer[0]
-    copies: Bodies = defaultdict(list)
-    borrowed: Bodies = defaultdict(list)
-    loose: Bodies = defaultdict(list)
-    used, last = set(), ""
-    for position, cell in enumerate(cells):
-        foreign = cell.assignment not in ("", master.name)
-        label = "" if foreign else labels.get(cell.grade_id) or labels.get(cell.id, "")
-        _, *parts = HEADING.split(cell.text)  # merged cells have several headings
-        for heading, body in zip(parts[::2], parts[1::2], strict=True):
-            used.add(position)
-            name = heading.casefold() if heading.casefold() in master.steps else label
-            if name and (name == label or _names(body) & master.steps[name]):
-                (borrowed if foreign else copies)[name].append(body)
-                last = name
-            elif not (name or foreign or cell.grade_id) and (name := _owner(body, master)):
-                loose[name].append(body)
-        if parts or foreign or cell.text in master.given_texts:
-            continue
-        names = _names(cell.text)
-        if (
-            last
-            and copies[last]
-            and names
-            and names <= master.steps[last] - _names(copies[last][-1])
-        ):
-            copies[last][-1] += f"\n{cell.text}"  # the second half of a cell that was split
-            used.add(position)
-        elif label and names:
-            copies[label].append(cell.text)
-            used.add(position)
-        elif name := _owner(cell.text, master):
-            loose[name].append(cell.text)
-    return copies, borrowed, loose, used
+def _take_answer(name: str, cells: SortedCells, answers: Answers) -> None:
+    copies = cells.copies[name]
+    filled = _filled(name, copies) or _filled(name, cells.pasted[name])
+    if not filled and (filled := _filled(name, cells.loose[name])):
+        answers.reasons.append(Reason.on(Doubt.OUTSIDE_CELL, [name]))
+    elif not filled and not copies and name != "student":
+        answers.reasons.append(Reason.on(Doubt.NO_CELL, [name]))
+    answers.texts[name], values = filled[-1] if filled else ((copies or [""])[-1], {})
+    if any(other != values for _, other in filled):
+        answers.reasons.append(Reason.on(Doubt.COPIES_DIFFER, [name]))
+    answers.values |= {(name, step): text for step, text in values.items()}
+    unused = (cells.layout.own_words(body) for body in copies if body != answers.texts[name])
+    answers.strays += filter(None, unused)
+    steps = cells.layout.steps
+    if name == "student":
+        answers.strays += filter(
+            None, [ID_LINE.sub("", cells.layout.own_words(answers.texts[name]))]
+        )
+    elif misplaced := values.keys() - steps[name]:  # lines that another question asks for
+        asked = misplaced & set().union(*steps.values())
+        answers.strays += [f"{step} = {values[step]}" for step in sorted(asked)]
 
 
-def _check_assignment(notebook: Notebook, master: Master, questions_found: int) -> list[str]:
+def _take_written(name: str, cells: SortedCells, answers: Answers) -> None:
+    """A question with no text of its own gets all the other prose, for the marker to judge."""
+    parts = cells.written[name]
+    if parts and cells.prose:
+        answers.notes.append(f"There is more text in the notebook than is shown under {name}.")
+    elif not parts and (parts := [*cells.code_under[name], *cells.prose]):
+        answers.notes.append(f"Text from outside its cell is shown as the answer to {name}.")
+    elif not parts and not cells.layout.has_cell_for(name, cells.placed):
+        answers.reasons.append(Reason.on(Doubt.NO_CELL, [name]))
+    answers.texts[name] = within_limit("\n\n".join(dict.fromkeys(parts)))
+    if parts:  # an export keeps the words of Markdown, but not its marks
+        answers.values[name, ""] = "".join(filter(str.isalnum, answers.texts[name]))
+
+
+def _check_name(notebook: Notebook, layout: Layout, questions_found: int) -> list[Reason]:
     """Refuse another assignment, or doubt one that has our questions under another name."""
-    named = {name for cell in notebook.cells for name in NAMED.findall(cell.text)}
-    named |= {cell.assignment[:80] for cell in notebook.cells if cell.assignment}
+    master = layout.master
+    named = {cell.assignment[:80] for cell in notebook.cells if cell.assignment}
+    if master.name not in named:
+        named |= {name for cell in notebook.cells for name in NAMED.findall(cell.text)}
     other = min(named) if named and master.name not in named else ""
     if other and questions_found <= len(master.points) / 2:
         raise UnreadableFile(f"is the wrong assignment: {other}, not {master.name}")
     if not questions_found:
         raise UnreadableFile(f"has none of the answer cells of {master.name}")
-    return [f"The notebook calls itself {other}, not {master.name}."] if other else []
+    return [Reason(Doubt.OTHER_NAME, other, master.name)] if other else []
 
 
-def _seed(notebook: Notebook, master: Master) -> Seed | None:
-    """The seed that this copy says it has. The set-up cell is what showed the numbers."""
-    setups = [cell.text for cell in notebook.cells if master.name in NAMED.findall(cell.text)]
-    seeds = [notebook.seed, *map(seed_in, setups)]
-    usable = [seed for seed in seeds if type(seed) in (str, int) and repr(seed).isprintable()]
-    return usable[-1] if usable else None
-
-
-def _owner(body: str, master: Master) -> str:
-    """The question with most of its steps named in some text, if it has most of them."""
-    names = _names(body)
-    shares = {name: len(names & steps) / len(steps) for name, steps in master.steps.items()}
-    best = max(shares, key=shares.__getitem__)
-    return best if shares[best] > 0.5 else ""
-
-
-def _names(body: str) -> set[str]:
-    return {line.name for line in lines_of(body) if line.name}
-
-
-def _values(body: str) -> dict[str, str]:
-    lines = [line for line in lines_of(body) if line.name and line.text]
-    return {line.name: "".join(line.text.casefold().split()) for line in lines}
-
-
-def _filled(bodies: list[str]) -> list[str]:
-    return [body for body in bodies if _values(body)]
+def _filled(name: str, bodies: list[str]) -> list[tuple[str, dict[str, str]]]:
+    """The bodies that give any value, each with its values in a form that can be compared."""
+    filled = []
+    for body in bodies:
+        lines = [line for line in lines_of(body) if line.name and line.text]
+        values = {line.name: "".join(line.text.casefold().split()) for line in lines}
+        if values:
+            filled.append((body, {"id": declared_id(body) or ""} if name == "student" else values))
+    return filled

@@ -8,7 +8,8 @@ from nbformat import NotebookNode
 
 from lessonlib.exercises.cells import split_cell
 from lessonlib.exercises.markup import STYLE
-from lessonlib.grading.marking.record import Pages, Record
+from lessonlib.grading.marking.mark import Pages
+from lessonlib.grading.marking.record import Record
 from lessonlib.grading.releasing.generate import grade_id
 from lessonlib.grading.releasing.master import SHOW, Master
 
@@ -76,7 +77,7 @@ def _written(cell: NotebookNode, text: str) -> dict[str, Any]:
 def _summary(record: Record) -> str:
     """What the marker should know first."""
     parts = [f"<style>{' '.join(STYLE.split())}</style>\n\n{OFFLINE}\n\n"]
-    problems = filter(None, [record.unreadable, record.fault, *record.reasons])
+    problems = filter(None, [record.unreadable, record.fault, *map(str, record.reasons)])
     for kind, lines in {"warning": [*problems], "info": record.notes}.items():
         if lines:
             text = "<br>".join(map(_inert, lines))

@@ -20,8 +20,8 @@ def prepare_for_kernel(course: Course, name: str, students: list[str], permissio
     with course.gradebook() as gb:
         released = gradebook.recall(gb, "release").get(name)
         if released is None or gradebook.find_assignment(gb, name) is None:
-            full, _ = generate(course, name, source, None)
-            record_release(gb, name, full, source.digest, [])
+            full, _ = generate(course, name, source)
+            record_release(gb, name, full, source.digest)
         elif released["digest"] != source.digest:
             raise CourseError(out_of_date(name))
         lift_zeros(course, gb, name)

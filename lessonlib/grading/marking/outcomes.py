@@ -10,10 +10,9 @@ from lessonlib.grading import gradebook
 from lessonlib.grading.course import Course, CourseError
 from lessonlib.grading.gradebook import GradebookEntry
 from lessonlib.grading.marking import submission
-from lessonlib.grading.marking.autograde import records
 from lessonlib.grading.marking.late import days_late, penalty_rule
 from lessonlib.grading.marking.ordinary import code_tests
-from lessonlib.grading.marking.record import Record
+from lessonlib.grading.marking.record import Record, load_records
 from lessonlib.grading.releasing.generate import Folder
 from lessonlib.grading.text import printable
 
@@ -79,7 +78,7 @@ class Outcome:
 def outcomes(course: Course, name: str, students: Iterable[str] | None = None) -> list[Outcome]:
     """The outcome for these students, or for everybody who has submitted the assignment."""
     with course.gradebook() as gb:
-        entries, marked = gradebook.entries(gb, name), records(gb, name)
+        entries, marked = gradebook.entries(gb, name), load_records(gb, name)
         released = gradebook.recall(gb, "release").get(name, {})
         assignment = gradebook.find_assignment(gb, name)
         tests = code_tests(gb, name) if assignment else set()
@@ -165,7 +164,8 @@ def _standing(
     if record and untested and not record.reasons:
         return Status.NOT_GRADED, ["A question has been added since it was graded."]
     if entry.flagged or untested:
-        return Status.REVIEW, (record and record.reasons) or ["It is flagged in Formgrader."]
+        reasons = [str(reason) for reason in record.reasons] if record else []
+        return Status.REVIEW, reasons or ["It is flagged in Formgrader."]
     reasons = [f"{question.name} has not been marked by hand." for question in missing]
     reasons += [f"{key} has changed since it was marked by hand." for key in recheck]
     return (Status.NEEDS_MARKING if reasons else Status.GRADED), reasons

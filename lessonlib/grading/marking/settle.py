@@ -1,38 +1,18 @@
-"""What an instructor or an importer can tell the grader."""
+"""An instructor's decision on work that is in doubt."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from typing import Any
 
 from nbgrader import api
 
 from lessonlib.exercises.cells import declared_id
 from lessonlib.grading import gradebook
 from lessonlib.grading.course import Course, CourseError
-from lessonlib.grading.marking.autograde import autograde, records
+from lessonlib.grading.marking.autograde import Batch, autograde, open_batch
 from lessonlib.grading.marking.outcomes import Outcome, Status, outcomes
-from lessonlib.grading.marking.record import Record, doubts_about_ids
 from lessonlib.grading.marking.zeros import give_zeros
+from lessonlib.grading.releasing.generate import read_source
 from lessonlib.grading.text import some_of
-
-Decision = dict[str, str | int]  # fields of a Record
-
-
-def set_known_ids(course: Course, ids: dict[str, list[str]]) -> None:
-    """Say which IDs each submitter may give, besides the name of their folder.
-
-    Work already marked is looked at again. An empty list means that the IDs are not known.
-    """
-    with course.lock():
-        with course.gradebook() as gb:
-            gradebook.remember(gb, "known ids", {student: sorted(ids[student]) for student in ids})
-            gb.db.commit()
-            known = gradebook.recall(gb, "known ids")
-            marked = {name: records(gb, name) for name in course.assignments()}
-        for name, found in marked.items():
-            doubts = doubts_about_ids(found, known)
-            if any(doubts[student] != record.id_doubts for student, record in found.items()):
-                with suppress(CourseError):  # an unreleased edit: its next grading will do this
-                    autograde(course, name, [])
 
 
 def in_review_for(course: Course, name: str, words: str) -> list[str]:
@@ -48,6 +28,53 @@ def in_review_for(course: Course, name: str, words: str) -> list[str]:
     return found
 
 
+def preview(
+    course: Course,
+    name: str,
+    *students: str,
+    student_id: str | None = None,
+    old_numbers: bool = False,
+) -> dict[str, tuple[float, float]]:
+    """Each student's marks before any penalty, without this decision and with it."""
+    decision = _decision(course, name, students, student_id, old_numbers)
+    if not decision:
+        return {o.student: (o.raw_score, o.raw_score) for o in outcomes(course, name, students)}
+    with open_batch(course, name) as batch:
+        before, after = _totals(batch, students, {}), _totals(batch, students, decision)
+    return {student: (before[student], after[student]) for student in students}
+
+
+def _totals(batch: Batch, students: Sequence[str], decision: dict[str, Any]) -> dict[str, float]:
+    batch.extract(students, **decision)
+    batch.identify()
+    entries, totals = gradebook.entries(batch.gb, batch.name), {}
+    for student in students:
+        batch.mark(student)
+        grades = entries[student].grades if student in entries else {}
+        by_hand = {key: g.manual_score for key, g in grades.items() if g.manual_score is not None}
+        extra = sum(grade.extra_credit or 0 for grade in grades.values())
+        totals[student] = round(sum((batch.now[student].points | by_hand).values()) + extra, 6)
+    return totals
+
+
+def _decision(
+    course: Course, name: str, students: Sequence[str], student_id: str | None, old_numbers: bool
+) -> dict[str, Any]:
+    """The fields of a Record that these options set."""
+    if unknown := sorted(set(students) - set(course.students(name))):
+        raise CourseError(
+            f"There is no submission of {name} from {some_of(unknown)} in submitted/."
+        )
+    decision: dict[str, Any] = {"old_numbers": True} if old_numbers else {}
+    if student_id is not None:
+        decision["settled_id"] = declared_id(f"id = {student_id}")
+        if not decision["settled_id"]:
+            raise CourseError(f"{student_id!r} is not an ID: it needs a letter or a digit.")
+    if decision and not read_source(course, name).is_hand_worked:
+        raise CourseError(f"{name} is a code assignment, which has no IDs or numbers.")
+    return decision
+
+
 def settle(
     course: Course,
     name: str,
@@ -58,54 +85,28 @@ def settle(
 ) -> list[Outcome]:
     """Accept these students' marks, until they hand in something different.
 
-    First mark them on `student_id`, or on the `old_numbers` of their copies, if asked.
+    First mark them on `student_id`, or on the `old_numbers` that their work fits, if asked.
     With `zero`, whatever still has no mark gets 0.
     """
     with course.lock():
-        if unknown := sorted(set(students) - set(course.students(name))):
-            raise CourseError(
-                f"There is no submission of {name} from {some_of(unknown)} in submitted/."
-            )
-        autograde(course, name, students)
-        if student_id is not None:
-            if not (usable := declared_id(f"id = {student_id}")):
-                raise CourseError(f"{student_id!r} is not an ID: it needs a letter or a digit.")
-            _remark(course, name, students, lambda _, record: {"settled_id": usable})
-        if old_numbers:
-            _remark(course, name, students, _on_the_old_seed)
+        if decision := _decision(course, name, students, student_id, old_numbers):
+            with open_batch(course, name) as batch:
+                batch.extract(students, **decision)
+                batch.identify()
+                batch.mark_and_store()
+        else:
+            autograde(course, name, students)
         standing = outcomes(course, name, students)
         with course.gradebook() as gb:
             gradebook.add_rows(gb, name, students)
             for outcome in standing:
                 # Whoever accepts a doubt has not yet been told of any changed answer behind it.
-                told = outcome.status is Status.NEEDS_MARKING and not (student_id or old_numbers)
+                told = outcome.status is Status.NEEDS_MARKING and not decision
                 _accept(gb.find_submission(name, outcome.student), hand_marks=told)
                 if zero:
                     give_zeros(course, gb, name, outcome.student)
             gb.db.commit()
         return outcomes(course, name, students)
-
-
-def _on_the_old_seed(student: str, record: Record) -> Decision:
-    seed = record.settled_seed if record.other_seed is None else record.other_seed
-    if seed is None:
-        raise CourseError(
-            f"The work of {student} fits no earlier seed any better. If it is a question that has "
-            "changed, undo that edit and release again, or mark the question in Formgrader."
-        )
-    return {"settled_seed": seed}
-
-
-def _remark(
-    course: Course, name: str, students: Sequence[str], decide: Callable[[str, Record], Decision]
-) -> None:
-    with course.gradebook() as gb:
-        if not (marked := records(gb, name)):
-            raise CourseError(f"{name} is a code assignment, which has no IDs or seeds.")
-        decided = {s: vars(marked[s]) | decide(s, marked[s]) for s in students}
-        gradebook.remember(gb, f"marks {name}", decided)
-        gb.db.commit()
-    autograde(course, name, students)
 
 
 def _accept(submission: api.SubmittedAssignment, hand_marks: bool) -> None:

@@ -8,19 +8,18 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lessonlib.exercises.cells import SAMPLE_ID
-from lessonlib.exercises.scoring import question_for
 from lessonlib.exercises.solutions import answer_text
 from lessonlib.grading.course import Course, CourseError, write_file
 from lessonlib.grading.releasing.generate import Folder, grade_id
-from lessonlib.grading.releasing.master import run_setup
+from lessonlib.grading.releasing.master import run_setup, setup_in
 from lessonlib.grading.text import KERNELSPEC
 
 POINTS = 4
 INTRO = """# {name}
 
 Type your student ID below, then choose **Run ▸ Run All Cells** to see your own numbers. In each
-`%%answer` cell, give a value or a sum after every `=`. Press **Validate** before you hand in: it
-checks that every line can be read, and **not** that it is correct."""
+`%%answer` cell, give a value or a sum after every `=`. Press **Validate** before you hand in. Its
+"Success!" means only that every line can be read, and **not** that it is correct."""
 SETUP = """from lessonlib.exercises import Assignment
 
 sheet = Assignment("{name}", seed=None)
@@ -47,11 +46,11 @@ def draft(course: Course, name: str) -> list[str]:
     notebook = notebooks[name]
     cells = {grade_id(cell): cell for cell in notebook.cells}
     path.parent.mkdir(parents=True, exist_ok=True)
-    sheet = run_setup(notebook.cells, path.parent)
-    added = [key for key in sheet.names if key not in cells]
-    for key in sheet.names:
+    _, assignment = run_setup(setup_in(notebook.cells, name), path.parent)
+    added = [key for key in assignment.names if key not in cells]
+    for key in assignment.names:
         try:
-            answer = f"%%answer {key}\n{answer_text(question_for(sheet, key, SAMPLE_ID))}"
+            answer = f"%%answer {key}\n{answer_text(assignment.sample(key))}"
         except Exception as error:
             raise CourseError(f"Question {key} of source/{name} fails: {error}") from error
         if key in added:

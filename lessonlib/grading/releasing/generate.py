@@ -28,7 +28,6 @@ from lessonlib.grading.text import short_digest
 QUIET = logging.Logger(__name__, logging.CRITICAL)
 
 Seed = str | int
-Stamp = dict[str, Any]  # a release's seed, and a digest of each question's numbers
 SEED = re.compile(
     r"""(\bAssignment\([^()]{0,200}?\bseed\s*=\s*)(None|-?\d+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
 )
@@ -39,7 +38,7 @@ def grade_id(cell: NotebookNode) -> str:
 
 
 def seed_in(text: str) -> Seed | None:
-    """The seed that a set-up cell names.
+    """The seed that a set-up cell names. Hand-outs of format version 1 have one.
 
     >>> seed_in('sheet = Assignment("hw1", seed="spring")')
     'spring'
@@ -48,14 +47,6 @@ def seed_in(text: str) -> Seed | None:
         if found := SEED.search(text):
             return ast.literal_eval(found[2])
     return None
-
-
-def with_seed(text: str, seed: Seed) -> str:
-    """
-    >>> with_seed('sheet = Assignment("hw1", seed=None)', 2027)
-    'sheet = Assignment("hw1", seed=2027)'
-    """
-    return SEED.sub(lambda found: found[1] + json.dumps(seed, ensure_ascii=False), text)
 
 
 def essence(notebook: NotebookNode) -> list[Any]:
@@ -91,8 +82,8 @@ class Folder:
         return any(cell.cell_type == "code" and split_cell(cell.source) for cell in cells)
 
     @property
-    def stamp(self) -> Stamp:
-        """Empty, unless this is the release of a sheet."""
+    def stamp(self) -> dict[str, Any]:
+        """Empty, unless this is the release of a hand-worked assignment."""
         return next((nb.metadata.get("lessonlib", {}) for nb in self.notebooks.values()), {})
 
     @property
@@ -127,7 +118,7 @@ class BlankAnswers(ClearSolutions):
         return super().preprocess_cell(cell, resources, cell_index)
 
 
-def generate(course: Course, name: str, source: Folder, seed: Seed | None) -> tuple[Folder, Folder]:
+def generate(course: Course, name: str, source: Folder) -> tuple[Folder, Folder]:
     """Run nbgrader's steps. Return the version with hidden tests, and the students' version."""
     full, handout = Folder({}, source.files), Folder({}, source.files)
 
@@ -150,7 +141,9 @@ def generate(course: Course, name: str, source: Folder, seed: Seed | None) -> tu
         }
         try:
             with chdir(course.root):
-                text, _ = exporter.from_notebook_node(_prepared(notebook, name, seed), resources)
+                text, _ = exporter.from_notebook_node(
+                    _prepared(notebook, name, source.is_hand_worked), resources
+                )
         except Exception as error:
             cause = error.__context__ or error
             raise CourseError(f"source/{name}/{stem}.ipynb cannot be released: {cause}") from error
@@ -168,17 +161,15 @@ def _drop_unused_attachments(cell: NotebookNode) -> None:
             del cell.attachments[name]
 
 
-def _prepared(notebook: NotebookNode, name: str, seed: Seed | None) -> NotebookNode:
-    """A copy with steady cell ids. A sheet also gets its seed, and loses incidental metadata."""
+def _prepared(notebook: NotebookNode, name: str, hand_worked: bool) -> NotebookNode:
+    """A copy with steady cell ids. A hand-worked notebook also loses incidental metadata."""
     notebook = copy.deepcopy(notebook)
     notebook.nbformat_minor = 5
     for index, cell in enumerate(notebook.cells):
         key = cell.metadata.get("nbgrader", {}).get("grade_id", index)
         cell.id = short_digest(f"{name} {key!r}")
         cell.metadata.pop("execution", None)
-        if seed is not None and cell.cell_type == "code":
-            cell.source = with_seed(cell.source, seed)
-    if seed is not None:
+    if hand_worked:
         kept = {key: value for key, value in notebook.metadata.items() if key == "kernelspec"}
         notebook.metadata = nbformat.from_dict(kept)
     return notebook

@@ -1,6 +1,5 @@
 """The instructor's master of a hand-worked assignment: the only code that the grader runs."""
 
-import copy
 import re
 from contextlib import chdir
 from functools import cached_property
@@ -11,12 +10,10 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from lessonlib.exercises import Assignment
-from lessonlib.exercises.cells import SAMPLE_ID, declared_id, lines_of, normalise_id, split_cell
+from lessonlib.exercises.cells import SAMPLE_ID, declared_id, normalise_id, split_cell
 from lessonlib.exercises.marking import mark
-from lessonlib.exercises.scoring import fingerprint, question_for
 from lessonlib.grading.course import Course, CourseError
-from lessonlib.grading.releasing.generate import SEED, Folder, Seed, generate, grade_id, read_source
-from lessonlib.grading.text import short_digest
+from lessonlib.grading.releasing.generate import SEED, Folder, generate, grade_id, read_source
 
 SHOW = re.compile(r"""\.show\(\s*["']([^"']+)["']""")
 SCORE = re.compile(
@@ -26,65 +23,63 @@ HEADING_POINTS = re.compile(r"^#.*\((\d+(?:\.\d+)?) (?:point|mark)s?\)", re.M)
 MODEL_ANSWER = re.compile(r"BEGIN SOLUTION[^\n]*\n(.*?)[^\n]*END SOLUTION", re.S)
 
 
-def run_setup(cells: list[NotebookNode], folder: Path) -> Assignment:
-    """The Assignment that a master's set-up cell makes."""
+def setup_in(cells: list[NotebookNode], name: str) -> str:
+    """The text of a master's set-up cell."""
     setups = [c.source for c in cells if c.cell_type == "code" and SEED.search(c.source)]
-    where = f"source/{folder.name}"
     if len(setups) != 1:
-        raise CourseError(f'{where} needs one cell with Assignment("name", seed=None).')
+        raise CourseError(f'source/{name} needs one cell with Assignment("name", seed=None).')
+    return setups[0]
+
+
+def run_setup(setup: str, folder: Path) -> tuple[str, Assignment]:
+    """The Assignment that a set-up cell makes, after the name of its variable."""
+    where = f"{folder.parent.name}/{folder.name}"
     names: dict[str, Any] = {}
     try:
-        with chdir(folder):
-            exec(setups[0], names)
+        with chdir(folder if folder.is_dir() else folder.parent):
+            exec(setup, names)
     except Exception as error:
         raise CourseError(f"The set-up cell of {where} fails: {error}") from error
-    sheets = [value for value in names.values() if isinstance(value, Assignment)]
-    if len(sheets) != 1:
+    found = [(key, value) for key, value in names.items() if isinstance(value, Assignment)]
+    if len(found) != 1:
         raise CourseError(f"{where} must keep one Assignment, as in sheet = Assignment(…).")
-    return sheets[0]
+    return found[0]
 
 
 class Master:
-    """A master on one seed, checked for everything that could lead to a wrong mark."""
+    """A master, checked for everything that could lead to a wrong mark.
 
-    def __init__(self, course: Course, name: str, source: Folder, seed: Seed) -> None:
-        self.name, self.seed, self.digest = name, seed, source.digest
+    `full` is the version with hidden tests, and `blank` the one without. Neither has answers.
+    """
+
+    def __init__(self, course: Course, name: str, source: Folder) -> None:
+        self.name, self.digest = name, source.digest
         self.folder = course.folder("source", name)
         self.require(len(source.notebooks) == 1, "must hold one notebook only")
         [(self.stem, notebook)] = source.notebooks.items()
         self.source_cells = notebook.cells
-        self.full, self.handout = generate(course, name, source, seed)
+        self.full, self.blank = generate(course, name, source)
         self.cells = self.full.notebooks[self.stem].cells
         graded = [cell for cell in self.cells if utils.is_grade(cell)]
         self.out_of = {grade_id(cell): float(cell.metadata.nbgrader.points) for cell in graded}
         self.written = [grade_id(cell) for cell in graded if utils.is_solution(cell)]
         self.points = {key: n for key, n in self.out_of.items() if key not in self.written}
-        self.sheet = run_setup(self.cells, self.folder)
+        self.setup = setup_in(self.cells, name)
+        self.variable, self.assignment = run_setup(self.setup, self.folder)
         self._check_cells()
         self._check_samples()
-        self.numbers = {key: fingerprint(self.sheet, key) for key in self.points}
-        stamp = {"seed": seed, "numbers": self.numbers}
-        self.handout.notebooks[self.stem].metadata.lessonlib = stamp
-        for cell in self.handout.notebooks[self.stem].cells:
-            # These tell a pasted cell from ours, and an earlier release's wording from a student's.
-            cell.metadata.update(assignment=name, handed_out=short_digest(cell.source))
 
     @classmethod
     def released(cls, course: Course, name: str) -> "Master":
-        """The master on the seed that students were given, if it is what they were given."""
+        """The master, if it is what students were given."""
         source, release = read_source(course, name), Folder.read(course, "release", name)
         if not release.stamp:
             raise CourseError(f"{name} has not been released. Run `lessonlib release {name}`.")
-        master = cls(course, name, source, release.stamp["seed"])
-        if master.handout.digest != release.digest:
+        master = cls(course, name, source)
+        in_version_1 = "seed" in release.stamp and _seedless(release) == _seedless(master.blank)
+        if release.stamp.get("source") != master.digest and not in_version_1:
             raise CourseError(out_of_date(name))
         return master
-
-    def sheet_on(self, seed: Seed) -> Assignment:
-        """The same questions on another seed."""
-        sheet = copy.copy(self.sheet)
-        sheet.seed = str(seed)
-        return sheet
 
     @cached_property
     def samples(self) -> dict[str, str]:
@@ -93,24 +88,10 @@ class Master:
         return dict(filter(None, cells))
 
     @cached_property
-    def steps(self) -> dict[str, set[str]]:
-        """The names to be filled in, in each %%answer cell."""
-        return {key: {line.name for line in lines_of(body)} for key, body in self.samples.items()}
-
-    @cached_property
-    def given_texts(self) -> set[str]:
-        """The text of each cell as handed out."""
-        return {cell.source for cell in self.handout.notebooks[self.stem].cells}
-
-    @cached_property
-    def given_lines(self) -> set[str]:
-        return {line.strip() for text in self.given_texts for line in text.split("\n")} - {""}
-
-    @cached_property
     def prompts(self) -> dict[str, str]:
         """The last piece of the instructor's text before each question's graded cell."""
         prompts, text = {}, ""
-        for cell in self.handout.notebooks[self.stem].cells:
+        for cell in self.blank.notebooks[self.stem].cells:
             if grade_id(cell) in self.out_of:
                 prompts[grade_id(cell)], text = text, ""
             elif cell.cell_type == "markdown":
@@ -129,8 +110,10 @@ class Master:
 
     def _check_cells(self) -> None:
         """Every question is shown, answered and scored once, for the points that its cell gives."""
-        self.require(self.sheet.name == self.name, f"calls itself {self.sheet.name!r} in set-up")
-        self.require(self.sheet.names, "has no questions yet. Add some to its set-up cell")
+        self.require(
+            self.assignment.name == self.name, f"calls itself {self.assignment.name!r} in set-up"
+        )
+        self.require(self.assignment.names, "has no questions yet. Add some to its set-up cell")
         answered, shown = [], []
         for cell in self.cells:
             key, answer = grade_id(cell), cell.cell_type == "code" and split_cell(cell.source)
@@ -166,9 +149,9 @@ class Master:
         answered.remove("student")
         for what, names in {"show": shown, "answer": answered, "test": [*self.points]}.items():
             self.require(
-                sorted(names) == sorted(self.sheet.names),
+                sorted(names) == sorted(self.assignment.names),
                 f"needs one {what} cell for each question in its set-up "
-                f"({', '.join(self.sheet.names)}), but has them for: {', '.join(names)}",
+                f"({', '.join(self.assignment.names)}), but has them for: {', '.join(names)}",
             )
 
     def _check_samples(self) -> None:
@@ -179,7 +162,7 @@ class Master:
         )
         for name in self.points:
             try:
-                marks = mark(question_for(self.sheet, name, SAMPLE_ID), self.samples[name])
+                marks = mark(self.assignment.sample(name), self.samples[name])
             except Exception as error:
                 raise CourseError(
                     f"Question {name} of source/{self.name} fails: {error}"
@@ -190,6 +173,13 @@ class Master:
                 f"has sample answers to {name} that lose marks: {lost}. If the question has "
                 f"changed, `lessonlib draft {self.name}` rewrites them",
             )
+
+
+def _seedless(folder: Folder) -> tuple[list[Any], dict[str, bytes]]:
+    """A hand-out of format version 1 is the blank master, with a seed put in."""
+    cells = [cell for notebook in folder.notebooks.values() for cell in notebook.cells]
+    points = [cell.metadata.get("nbgrader", {}).get("points") for cell in cells]
+    return [[SEED.sub("", cell.source) for cell in cells], points], folder.files
 
 
 def out_of_date(name: str) -> str:

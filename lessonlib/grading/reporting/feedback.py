@@ -10,11 +10,11 @@ from nbgrader.converters import GenerateFeedback
 from lessonlib.exercises.markup import STYLE
 from lessonlib.grading.course import Course, CourseError, Progress, write_file
 from lessonlib.grading.marking import submission
-from lessonlib.grading.marking.autograde import records
+from lessonlib.grading.marking.mark import Pages
 from lessonlib.grading.marking.marked_notebook import pages_in
 from lessonlib.grading.marking.ordinary import convert
 from lessonlib.grading.marking.outcomes import Status, outcomes
-from lessonlib.grading.marking.record import Pages, Record
+from lessonlib.grading.marking.record import Record, load_records
 from lessonlib.grading.releasing.generate import read_source
 from lessonlib.grading.releasing.master import Master
 from lessonlib.grading.reporting.templates import template
@@ -36,7 +36,7 @@ def write_feedback(
             return
         master = Master.released(course, name)
         with course.gradebook() as gb:
-            marked = records(gb, name)
+            marked = load_records(gb, name)
         render = partial(template("feedback").render, master=master, style=STYLE)
 
         found = outcomes(course, name, chosen & marked.keys())

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from lessonlib.exercises.cells import normalise_id
 from lessonlib.grading.collecting.lms import Sender
 from lessonlib.grading.collecting.roster import Roster, RosterRow
+from lessonlib.grading.marking.identify import RosterIds
 from lessonlib.grading.marking.outcomes import Outcome, Status
 from lessonlib.grading.text import as_text, csv_text, mark_text
 
@@ -76,31 +77,9 @@ def entries_of(students: list[str], roster: Roster) -> dict[str, RosterRow]:
     return found
 
 
-def known_ids(outcomes: list[Outcome], roster: Roster) -> tuple[dict[str, list[str]], bool]:
-    """The IDs that each submitter may declare, and whether the class uses the roster's IDs.
-
-    If most typed a kind of ID that the roster lacks, an unknown ID is no cause for suspicion.
-    Only one that belongs to somebody else is.
-    """
-    entries = entries_of([outcome.student for outcome in outcomes], roster)
-    # Excel drops a student number's leading zeros.
-    anybodys = {known.lstrip("0") for entry in roster.entries for known in entry.ids}
-    declared = {
-        o.student: o.declared_id for o in outcomes if o.declared_id and o.student in entries
-    }
-    strangers = {who for who, typed in declared.items() if typed.lstrip("0") not in anybodys}
-    # An address gives two IDs. If that is all there is, even one stranger may have a real number.
-    only_addresses = all(len(e.ids) == 2 * sum("@" in i for i in e.ids) for e in roster.entries)
-    in_use = len(strangers) < max(1 if only_addresses else 3, len(declared) / 2)
-    allowed = {}
-    for student, entry in entries.items():
-        typed = declared.get(student, "")
-        theirs = typed.lstrip("0") in {known.lstrip("0") for known in entry.ids}
-        unknowable = not entry.ids or (student in strangers and not in_use)
-        allowed[student] = (
-            [] if unknowable else sorted(entry.ids | {typed} if theirs else entry.ids)
-        )
-    return allowed, in_use
+def roster_ids(students: list[str], roster: Roster) -> RosterIds:
+    submitters = {student: row.ids for student, row in entries_of(students, roster).items()}
+    return RosterIds(submitters, [row.ids for row in roster.entries])
 
 
 def join(outcomes: list[Outcome], roster: Roster, senders: dict[str, Sender]) -> list[Result]:

@@ -13,9 +13,8 @@ from lessonlib.datasets import FLOWER_THRESHOLDS, customers, david, flowers, pen
 from lessonlib.exercises import Assignment
 from lessonlib.exercises import questions as q
 from lessonlib.exercises.marking import mark
-from lessonlib.exercises.scoring import question_for
 from lessonlib.exercises.solutions import answer_text
-from tests.exercises.masters import QUESTIONS
+from tests.exercises.masters import QUESTIONS, question_for
 
 SCALERS = {"max": MaxAbsScaler, "minmax": MinMaxScaler, "zscore": StandardScaler}
 

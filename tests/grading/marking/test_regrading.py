@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from lessonlib.exercises.dice import Dice
 from lessonlib.grading.course import Course, CourseError
 from lessonlib.grading.marking.autograde import autograde
 from lessonlib.grading.marking.settle import settle
@@ -19,6 +20,7 @@ from tests.grading.courses import (
     edit,
     formgrader,
     mark_by_hand,
+    numbers_for,
     results,
     set_seed,
     snapshot,
@@ -65,7 +67,7 @@ def test_hand_marks_survive_a_changed_question(marked, points, score, out_of):
 
 
 def test_a_fixed_question_is_refused_until_it_is_released(marked):
-    edit(marked.root / "source/quiz/sums.py", "lambda: self.b**2, decimals=0", "lambda: 0")
+    edit(marked.root / "source/quiz/sums.py", "lambda: self.b**2", "lambda: 0")
     edit(marked.root / "source/quiz/quiz.ipynb", '"b_squared = ', '"b_squared = 0 * ')
     assert results(marked)["ada"].final is None
     refusal = formgrader(marked).autograde("quiz", "ada")
@@ -159,7 +161,7 @@ def test_a_failed_release_leaves_the_old_one(marked):
 def test_a_release_that_cannot_be_written_leaves_the_gradebook(marked):
     before = snapshot(marked.root / "release")
     write_quiz(marked.root, points={"times": 6})
-    (marked.root / "release/quiz/.quiz.ipynb.1.draft").mkdir()
+    (marked.root / "release/quiz/.quiz.ipynb.3.draft").mkdir()
     with pytest.raises(CourseError, match="could not be written"):
         release(marked, "quiz")
     assert snapshot(marked.root / "release") == before
@@ -176,32 +178,56 @@ def test_a_new_seed_leaves_submitted_work_on_its_old_numbers(marked):
 
 
 @pytest.mark.parametrize("traces", [True, False])
-def test_work_on_an_old_copy_is_held_back(quiz, traces):
+def test_work_on_an_earlier_hand_out_is_marked_on_it_or_held(quiz, traces):
     old = Work(quiz.root, "ada")
     if not traces:
         old.cells.remove(old["setup"])
-        old.strip()
     course = set_seed(quiz.root, "autumn")
     assert release(course, "quiz") == []
-    old.submit("ada")
-    Work(course.root, "bob", seed="autumn").strip().submit("bob")
+    old.strip().submit("ada")
+    Work(course.root, "bob").strip().submit("bob")
     autograde(course, "quiz")
     ada, bob = results(course).values()
-    assert (ada.status, bob.final) == ("review", 10)
-    assert "(seed 'spring'), on which it earns 10, not 0" in ada.reasons[0]
-    assert settle(course, "quiz", "ada", old_numbers=True)[0].final == 10
+    assert (ada.final, bob.final) == (10 if traces else None, 10)
+    if not traces:
+        assert "on which it earns 10, not 0" in ada.reasons[0]
+        assert settle(course, "quiz", "ada", old_numbers=True)[0].final == 10
     assert regrade(course).final == 10
 
 
-def test_an_edit_that_changes_the_numbers_holds_back_work_done_before_it(marked):
-    Work(marked.root, "bob").strip().submit("bob")
+def test_work_done_before_the_numbers_changed_is_marked_on_the_archive_or_held(marked):
+    Work(marked.root, "bob").answer("add", "total = 1").strip().submit("bob")
     write_quiz(marked.root, types=TYPES.replace("top=999", "top=1999"))
     assert "numbers in add, times have changed" in release(marked, "quiz")[0]
     Work(marked.root, "cy").answer("add", "total = 1").submit("cy")
     autograde(marked, "quiz")
+    assert [outcome.final for outcome in results(marked).values()] == [11.5, 6, 6]
+
+    shutil.rmtree(marked.root / "archive")
+    autograde(marked, "quiz")
     ada, bob, cy = results(marked).values()
     assert (ada.status, bob.status, cy.final) == ("review", "review", 6)
     assert "The numbers in add have changed" in ada.reasons[0]
+
+
+def test_a_reworded_question_with_a_corrected_key_gets_the_correction(quiz):
+    sample = next(numbers_for(quiz.root, "times", None))
+    write_quiz(quiz.root, types=TYPES.replace("self.b**2", f"self.b**2 + 9 * (self.a != {sample})"))
+    release(quiz, "quiz")
+    Work(quiz.root, "ada").submit("ada")
+    assert regrade(quiz).final == 8
+    write_quiz(quiz.root, types=TYPES.replace("Take a", "Let us take a"))
+    assert regrade(quiz).final == 10
+
+
+def test_a_library_that_draws_differently_holds_the_work(marked, monkeypatch):
+    monkeypatch.setattr(
+        "lessonlib.exercises.assignment.Dice",
+        lambda *words: Dice(*words, *words[3:] * (words[3] != "sample")),
+    )
+    autograde(marked, "quiz")
+    ada = results(marked)["ada"]
+    assert ada.status == "review" and "The numbers in add have changed" in ada.reasons[0]
 
 
 def test_late_work_loses_a_tenth_a_day_after_any_extension(quiz):

@@ -10,18 +10,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from lessonlib.exercises.marking import mark
 from lessonlib.grading.course import Course
 from lessonlib.grading.marking.answers import read_answers
 from lessonlib.grading.marking.autograde import autograde
-from lessonlib.grading.marking.settle import set_known_ids, settle
+from lessonlib.grading.marking.identify import RosterIds
+from lessonlib.grading.marking.layout import Layout
+from lessonlib.grading.marking.settle import settle
 from lessonlib.grading.marking.submission import UnreadableFile
-from lessonlib.grading.releasing.generate import read_source
+from lessonlib.grading.releasing.archive import Releases
 from lessonlib.grading.releasing.master import Master
 from lessonlib.grading.releasing.release import release
 from tests.grading.courses import (
     ESSAY,
     Work,
-    edit,
     exported,
     formgrader,
     hand_in,
@@ -122,7 +124,7 @@ def locked_cells_deleted(work):
 
 @case("graded")
 def locked_cells_edited(work):
-    work["setup"]["source"] = work["setup"]["source"].replace("spring", "autumn") + "\n1 / 0"
+    work["setup"]["source"] = work["setup"]["source"][:900] + "\n1 / 0"
     work["add"]["source"] = "raise ValueError"
     work["times"]["metadata"]["nbgrader"]["points"] = 600
 
@@ -222,10 +224,10 @@ def wrong_with_the_checker_rebound_and_an_output_forged(work):
     work["times"]["outputs"] = [{"output_type": "execute_result", "data": {"text/plain": "6"}}]
 
 
-@case("graded", 8)
+@case("review", 8, "Work in times could not be read")
 def library_call_as_an_answer(work):
     lines = work["answer-times"]["source"].split("\n")
-    work.answer("times", "\n".join(["product = math.prod([2, 3])", *lines[2:]]))
+    work.answer("times", "\n".join(["product = lessonlib.gini([2, 3])", *lines[2:]]))
 
 
 @case("graded", 10)
@@ -234,6 +236,12 @@ def half_a_character(work):
 
 
 @case("graded", 0)
+def blank_but_for_the_id(work):
+    work.answer("add", "total =\ntwice =").answer("times", "product = ?\na_squared = todo")
+    after(work, "times", new_code_cell("# Sorry, I ran out of time."))
+
+
+@case("review", 0, "no ID and no answers")
 def blank(work):
     return {"quiz.ipynb": bytes(Work(work.root, None))}
 
@@ -371,9 +379,10 @@ def test_an_oversized_notebook_is_refused_unread(quiz):
 
 
 @pytest.fixture(scope="module")
-def master(released_quiz):
+def layout(released_quiz):
     course = Course.open(released_quiz)
-    return Master(course, "quiz", read_source(course, "quiz"), "spring")
+    master = Master.released(course, "quiz")
+    return Layout(master, [Releases(course, master).present.handout])
 
 
 def essay_in_place(work):
@@ -408,18 +417,18 @@ def essay_with_the_question_deleted(work):
 
 @pytest.mark.parametrize("stripped", [False, True])
 @pytest.mark.parametrize("write", [f for name, f in globals().items() if name.startswith("essay_")])
-def test_a_written_answer_is_found(released_quiz, master, tmp_path, write, stripped):
+def test_a_written_answer_is_found(released_quiz, layout, tmp_path, write, stripped):
     work = Work(released_quiz, "ada")
     write(work)
     (tmp_path / "quiz.ipynb").write_bytes(bytes(work.strip() if stripped else work))
-    assert read_answers(tmp_path, master).texts["why"] == ESSAY
+    assert read_answers(tmp_path, layout).texts["why"] == ESSAY
 
 
-def test_a_pasted_picture_is_not_taken_for_a_blank(released_quiz, master, tmp_path):
+def test_a_pasted_picture_is_not_taken_for_a_blank(released_quiz, layout, tmp_path):
     work = Work(released_quiz, "ada")
     work["why"]["attachments"] = {"a.png": {"image/png": ""}}
     (tmp_path / "quiz.ipynb").write_bytes(bytes(work))
-    assert "picture is attached" in read_answers(tmp_path, master).texts["why"]
+    assert "picture is attached" in read_answers(tmp_path, layout).texts["why"]
 
 
 ANY_JSON = st.recursive(
@@ -434,29 +443,26 @@ ANY_JSON = st.recursive(
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.sampled_from(["source", "metadata", "id", "cell_type", "attachments"]), ANY_JSON)
-def test_junk_in_one_cell_costs_no_other_answer(released_quiz, master, tmp_path_factory, key, junk):
+def test_junk_in_one_cell_costs_no_other_answer(released_quiz, layout, tmp_path_factory, key, junk):
     work, folder = Work(released_quiz, "ada"), tmp_path_factory.mktemp("junk")
     times = work["answer-times"]["source"].partition("\n")[2]
     work["answer-add"][key] = work.json["metadata"]["lessonlib"] = junk
     work.cells.append(junk)
     (folder / "quiz.ipynb").write_bytes(bytes(work))
-    assert read_answers(folder, master).texts["times"] == times
+    assert read_answers(folder, layout).texts["times"] == times
 
 
-def test_a_link_is_not_followed(released_quiz, master, tmp_path):
+def test_a_link_is_not_followed(released_quiz, layout, tmp_path):
     (tmp_path / "quiz.ipynb").symlink_to(released_quiz / "source" / "quiz" / "quiz.ipynb")
     with pytest.raises(UnreadableFile):
-        read_answers(tmp_path, master)
+        read_answers(tmp_path, layout)
 
 
-def test_a_fault_in_our_marking_is_a_failure_and_not_a_mark(quiz):
-    for student in ("ada", "bob"):
-        Work(quiz.root, student).submit(student)
-    faulty = "    def steps(self):\n        assert self.a != FAULTY\n"
-    a = int(Work(quiz.root, "ada")["answer-times"]["source"].split()[7]) ** 0.5
-    edit(quiz.root / "source/quiz/sums.py", "    def steps(self):\n", faulty)
-    edit(quiz.root / "source/quiz/sums.py", "FAULTY", str(round(a)))
-    release(quiz, "quiz")
+def test_a_fault_in_our_marking_is_a_failure_and_not_a_mark(quiz, monkeypatch):
+    Work(quiz.root, "ada").answer("times", WRONG).submit("ada")
+    Work(quiz.root, "bob").submit("bob")
+    faulty = lambda question, body: 1 / 0 if body == WRONG else mark(question, body)  # noqa: E731
+    monkeypatch.setattr("lessonlib.grading.marking.mark.mark", faulty)
     assert not formgrader(quiz).autograde("quiz", "*")["success"]
     ada, bob = results(quiz).values()
     assert (ada.status, ada.final, ada.questions[1].points) == ("failed", None, None)
@@ -496,11 +502,12 @@ def test_an_id_known_not_to_be_the_submitters(quiz):
     Work(quiz.root, "s132").submit("ada")
     Work(quiz.root, "s2").submit("bob")
     autograde(quiz, "quiz")
-    set_known_ids(quiz, {"ada": ["S123"], "bob": ["S2"]})
+    ids = {"ada": frozenset({"s123"}), "bob": frozenset({"s2"})}
+    autograde(quiz, "quiz", [], roster=RosterIds(ids, [*ids.values()]))
     ada, bob = results(quiz).values()
-    assert ada.reasons == ["The ID s132 is not the submitter's (S123)."]
+    assert ada.reasons == ["The ID s132 is not the submitter's (s123)."]
     assert (ada.final, ada.score, bob.final) == (None, 10, 10)
-    set_known_ids(quiz, {"ada": []})
+    autograde(quiz, "quiz", [], roster=RosterIds({"ada": frozenset()}, []))
     assert results(quiz)["ada"].final == 10
 
 

@@ -9,12 +9,19 @@ import pytest
 
 from lessonlib.exercises.cells import is_filled, split_cell
 from lessonlib.grading.course import Course, CourseError
+from lessonlib.grading.releasing.bundle import unpack
 from lessonlib.grading.releasing.release import release
-from tests.grading.courses import NAMES, ROOT, edit, set_seed, snapshot
+from tests.grading.courses import NAMES, ROOT, edit, snapshot
 
 
 def committed(folder):
-    return {path: data for path, data in snapshot(folder).items() if "checkpoint" not in str(path)}
+    """The hand-outs, unpacked, because zlib's bytes differ between platforms."""
+    notebooks = [nbformat.read(folder / name / f"{name}.ipynb", 4) for name in NAMES]
+    for notebook in notebooks:
+        setup = notebook.cells[1]
+        setup.source = [setup.source.rpartition("\n")[0], *unpack(setup.source)]
+        del setup.metadata["handed_out"], setup.metadata.nbgrader["checksum"]
+    return notebooks
 
 
 def test_the_release_is_what_the_source_generates(tmp_path):
@@ -23,7 +30,8 @@ def test_the_release_is_what_the_source_generates(tmp_path):
     shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
     for name in NAMES:
         release(Course.open(tmp_path), name, database=False)
-    assert committed(ROOT / "release") == committed(tmp_path / "release")
+    is_fresh = committed(ROOT / "release") == committed(tmp_path / "release")
+    assert is_fresh
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -39,13 +47,6 @@ def test_the_release_holds_no_answer(name):
             assert answer[1].count("=") >= len(original.source.splitlines()) / 2
         elif cell.metadata.get("nbgrader", {}).get("solution"):
             assert cell.source == "YOUR ANSWER HERE"
-
-
-def test_the_seed_is_stamped_in_and_the_names_are_kept(quiz):
-    release(set_seed(quiz.root, 'it\'s "2027" (é)'), "quiz")
-    cells = nbformat.read(quiz.root / "release/quiz/quiz.ipynb", 4).cells
-    assert 'Assignment("quiz", seed="it\'s \\"2027\\" (é)")' in cells[1].source
-    assert cells[5].source == "%%answer add\ntotal = \ntwice = "
 
 
 def test_what_has_left_the_source_leaves_the_release(quiz):

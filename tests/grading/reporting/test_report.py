@@ -2,17 +2,14 @@ import re
 
 from bs4 import BeautifulSoup
 
-from lessonlib.exercises.scoring import question_for
-from lessonlib.grading.releasing.master import Master
-from tests.grading.courses import ESSAY, Work
+from tests.grading.courses import ESSAY, Work, numbers_for
 from tests.grading.lms_files import lessonlib, result_file
 
 
 def test_the_report_says_what_to_teach_again(quiz):
-    sheet = Master.released(quiz, "quiz").sheet
     for student in ("ana", "bo"):
-        question = question_for(sheet, "add", student)
-        wrong = question.a - question.b
+        a, b = numbers_for(quiz.root, "add", student)
+        wrong = a - b
         Work(quiz.root, student).answer("add", f"total = {wrong}\ntwice = {2 * wrong}").submit(
             student
         )
