@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -55,9 +56,10 @@ def _decode(data: bytes) -> tuple[str, str]:
         compat_names=False,
     )
     best = max(guesses, key=lambda guess: guess["confidence"] * PRIOR.get(guess["encoding"], 1))
-    if best["encoding"] is None:
-        raise ValueError("This file cannot be read as text. Save it as 'CSV UTF-8' and try again.")
-    return data.decode(best["encoding"]).rstrip("\0\x1a"), best["encoding"]
+    if encoding := best["encoding"]:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding).rstrip("\0\x1a"), encoding
+    raise ValueError("This file cannot be read as text. Save it as 'CSV UTF-8' and try again.")
 
 
 def _reader(text: str, delimiter: str, strict: bool = False) -> Any:

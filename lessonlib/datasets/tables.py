@@ -129,7 +129,7 @@ def _columns(rows: Rows, notes: list[str]) -> list[Cells]:
     names = [" ".join(unicodedata.normalize("NFC", str(name)).split()) for name in rows[top]]
     end = _end_of_data([rows[line] for line in lines])
     skipped, lines = skipped + lines[end:], lines[:end]
-    if not lines:
+    if not any(any(compress(rows[line], names)) for line in lines):
         raise ValueError(f"There are no rows below the column names on line {top}. Add the data.")
     notes += [f"Skipped line {line}: {next(filter(None, rows[line]))!r:.60}." for line in skipped]
     width = max(j for j, name in enumerate(names, start=1) if name)

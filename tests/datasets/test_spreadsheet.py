@@ -62,7 +62,11 @@ def test_an_empty_file_and_a_single_column():
 
 @pytest.mark.parametrize(
     "data, message",
-    [(b'a,b\n1,"open\n2,3\n', "Line 2 .* quotation mark"), (b"\xd0\xcf\x11\xe0", "CSV UTF-8")],
+    [
+        (b'a,b\n1,"open\n2,3\n', "Line 2 .* quotation mark"),
+        (b"\xd0\xcf\x11\xe0", "CSV UTF-8"),
+        ("a,b".encode("utf-16")[:-1], "CSV UTF-8"),
+    ],
 )
 def test_an_unreadable_file(data, message):
     with pytest.raises(ValueError, match=message):

@@ -80,6 +80,7 @@ def test_dates_are_numeric(load, days):
     "text, message",
     [
         ("", "empty"),
+        (",a,b\n1,,\n", "no rows below"),
         ("a,b\n", "no rows below"),
         ("5.1,3.5,setosa\n4.9,3,setosa\n", "Line 1 looks like data"),
         ("5.1,red,yes\n4.9,blue,no\n", "Line 1 looks like data"),
