@@ -17,6 +17,8 @@ def floors() -> dict[str, str]:
 
 
 def main() -> None:
+    if sys.version_info >= (3, 13):
+        sys.exit("The floors have no wheels for this Python. Try: make PYTHON=python3.11")
     pins = floors()
     pins["jupyterlab-widgets"] = "jupyterlab-widgets<3"  # ipywidgets 7.7.1 omits to ask for this
     install = [sys.executable, "-m", "pip", "install", "--quiet"]
