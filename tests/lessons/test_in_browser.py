@@ -49,8 +49,10 @@ def test_the_keyboard_moves_a_slider_and_the_picture_changes_in_place(lab):
     expect(sentence).to_contain_text("A ≥ 5 holds for 12")
     before, height = picture.screenshot(), cell.bounding_box()["height"]
 
+    # In ipywidgets 7 a slider has no role.
+    handle = cell.get_by_role("slider").or_(cell.locator(".ui-slider-handle:visible"))
     for _ in range(5):
-        cell.get_by_role("slider").press("ArrowRight")
+        handle.press("ArrowRight")
 
     expect(sentence).to_contain_text("A ≥ 5.5 holds for 7")
     expect(cell.locator(".ll-panel")).to_contain_text("0.111111")
