@@ -1,6 +1,7 @@
 """The `lessonlib` command. Each subcommand imports what it needs, so `--help` is instant."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -104,6 +105,8 @@ def main() -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the console lacks must not stop us
         sys.stdout.reconfigure(errors="replace")
+    # Importing nbgrader and marking make millions of lasting objects, and little garbage.
+    gc.set_threshold(200_000)
 
 
 @main.command()

@@ -68,7 +68,7 @@ def grade(
         _record_names(course, results)
         back_up(course, name)
         with stage("Feedback") as progress:
-            write_feedback(course, name, students, progress)
+            write_feedback(course, name, students, progress, found)
 
         out_of = found[0].max_score
         notices += _about_upload(roster, results, out_of)
@@ -179,5 +179,5 @@ def _feedback_zip(course: Course, name: str, results: list[Result]) -> bytes:
                 title = "feedback" if len(pages) == 1 else f"feedback-{stem}"
                 entry = f"{result.student}/{title}.html", page
                 path, text = hand_back(result.sender, title, page) if result.sender else entry
-                archive.writestr(ZipInfo(path), text, ZIP_DEFLATED)
+                archive.writestr(ZipInfo(path), text, ZIP_DEFLATED, compresslevel=1)
     return packed.getvalue()

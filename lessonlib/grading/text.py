@@ -48,4 +48,4 @@ def short_digest(text: str) -> str:
 
 def printable(text: str) -> str:
     """Text without the half-characters that JSON and file names allow but UTF-8 does not."""
-    return text.encode("utf-8", "replace").decode("utf-8")
+    return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")

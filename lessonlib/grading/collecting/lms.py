@@ -80,7 +80,8 @@ def hand_back(sender: Sender, title: str, page: str) -> tuple[str, str]:
     """
     if sender.lms == "Moodle":
         return f"{sender.prefix}_{title}.html", page
-    body = re.sub(r"(?s)\A.*?<body[^>]*>|</body>.*\Z", "", page)
+    start = re.search("<body[^>]*>", page)
+    body = page[start.end() if start else 0 :].partition("</body>")[0]
     output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": body}}
     cell = {
         "cell_type": "code",

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lessonlib.exercises.cells import HEADING, declared_id, lines_of
+from lessonlib.exercises.cells import HEADING, declared_id
 from lessonlib.grading.marking import submission
-from lessonlib.grading.marking.layout import PICTURE, Layout, Placed, step_names
+from lessonlib.grading.marking.layout import PICTURE, Layout, Placed, step_names, values_in
 from lessonlib.grading.marking.notebooks import Notebook, read_notebook, within_limit
 from lessonlib.grading.marking.reasons import Doubt, Reason
 from lessonlib.grading.marking.submission import UnreadableFile
@@ -224,8 +224,6 @@ def _filled(name: str, bodies: list[str]) -> list[tuple[str, dict[str, str]]]:
     """The bodies that give any value, each with its values in a form that can be compared."""
     filled = []
     for body in bodies:
-        lines = [line for line in lines_of(body) if line.name and line.text]
-        values = {line.name: "".join(line.text.casefold().split()) for line in lines}
-        if values:
+        if values := {step: text for step, text in values_in(body).items() if text}:
             filled.append((body, {"id": declared_id(body) or ""} if name == "student" else values))
     return filled

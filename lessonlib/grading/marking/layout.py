@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from nbformat import NotebookNode
@@ -108,8 +109,17 @@ class Layout:
         return line.strip()[:COMPARED] in self.lines or _wording(line) in self.prose
 
 
+@lru_cache(maxsize=64)
+def values_in(body: str) -> dict[str, str]:
+    """The text of each named line, without its case and spacing."""
+    lines = [line for line in lines_of(body) if line.name]
+    return {line.name: "" for line in lines} | {
+        line.name: "".join(line.text.casefold().split()) for line in lines if line.text
+    }
+
+
 def step_names(body: str) -> set[str]:
-    return {line.name for line in lines_of(body) if line.name}
+    return set(values_in(body))
 
 
 def _wording(line: str) -> str:

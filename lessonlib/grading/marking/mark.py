@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from lessonlib.exercises.cells import is_filled, normalise_id
+from lessonlib.exercises.cells import normalise_id
 from lessonlib.exercises.marking import Marks, mark
 from lessonlib.exercises.render import marks_html
 from lessonlib.grading.marking.answers import Answers
@@ -43,7 +43,8 @@ def mark_answers(record: Record, answers: Answers, releases: Releases, own_ids: 
     release, is_sure = releases.named_by(answers.stamp)
     record.release = release.id
     record.points = {name: 0 for name in master.written if not record.texts[name]}
-    filled = [name for name in master.points if is_filled(record.texts[name])]
+    answered = {name for name, _ in answers.values}
+    filled = [name for name in master.points if name in answered]
     marked = {}
     if record.student_id:
         marked = _mark_on(release, record.student_id, [*master.points], record, releases)

@@ -170,9 +170,11 @@ def _get(value: Any, *keys: str) -> Any:
 
 
 def _text(value: Any) -> str:
-    lines = value if isinstance(value, list) else [value]
-    text = "".join(line for line in lines if isinstance(line, str))
-    return within_limit(printable(text)).replace("\r\n", "\n")
+    if isinstance(value, list):
+        value = "".join([line for line in value if isinstance(line, str)])
+    if not isinstance(value, str):
+        return ""
+    return within_limit(printable(value)).replace("\r\n", "\n")
 
 
 def within_limit(text: str) -> str:

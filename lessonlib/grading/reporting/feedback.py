@@ -13,7 +13,7 @@ from lessonlib.grading.marking import submission
 from lessonlib.grading.marking.mark import Pages
 from lessonlib.grading.marking.marked_notebook import pages_in
 from lessonlib.grading.marking.ordinary import convert
-from lessonlib.grading.marking.outcomes import Status, outcomes
+from lessonlib.grading.marking.outcomes import Outcome, Status, outcomes
 from lessonlib.grading.marking.record import Record, load_records
 from lessonlib.grading.releasing.generate import read_source
 from lessonlib.grading.releasing.master import Master
@@ -25,6 +25,7 @@ def write_feedback(
     name: str,
     students: Iterable[str] | None = None,
     progress: Progress | None = None,
+    found: list[Outcome] | None = None,
 ) -> None:
     """Write feedback for these students, or everybody, from the marks as they now stand."""
     with course.lock():
@@ -39,7 +40,7 @@ def write_feedback(
             marked = load_records(gb, name)
         render = partial(template("feedback").render, master=master, style=STYLE)
 
-        found = outcomes(course, name, chosen & marked.keys())
+        found = found or outcomes(course, name, chosen & marked.keys())
         stale = []
         for done, outcome in enumerate(found, start=1):
             student, record = outcome.student, marked[outcome.student]
