@@ -1,5 +1,6 @@
 """An assignment as its master sees it: how to draw each question."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -39,11 +40,17 @@ class Assignment(Handout):
             raise ValueError(f"Rename question {name!r}: use one new word, in lower case.")
         self._recipes[name] = Recipe(kind, options, self._folder)
 
-    def from_pool(self, name: str, seed: str | int, index: int) -> Question:
-        """One of the variants that a hand-out carries."""
+    def for_pool(self, name: str, seed: str | int, index: int) -> tuple[int, Question]:
+        """One of the variants that a hand-out carries, after the attempt that drew it."""
         recipe = self._recipes[self._known(name)]
-        dice = Dice(str(seed), self.name, name, f"variant {index}")
-        return pool_variant(recipe.question_type, dice, **recipe.draw_options)
+        dice_for = partial(self._dice, name, seed, index)
+        return pool_variant(recipe.question_type, dice_for, **recipe.draw_options)
+
+    def from_pool(self, name: str, seed: str | int, index: int, attempt: int) -> Question:
+        """That variant again, with no search for a fair one."""
+        recipe = self._recipes[self._known(name)]
+        dice = self._dice(name, seed, index, attempt)
+        return recipe.question_type.draw(dice, **recipe.draw_options)
 
     def for_id(self, name: str, seed: str | int | None, student_id: str) -> Question:
         """What a hand-out of format version 1 draws for an ID."""
@@ -56,6 +63,9 @@ class Assignment(Handout):
     def sample(self, name: str) -> Question:
         """The master's own variant. It needs no seed, so a master never goes stale."""
         return self.for_id(name, None, SAMPLE_ID)
+
+    def _dice(self, name: str, seed: str | int, index: int, attempt: int) -> Dice:
+        return Dice(str(seed), self.name, name, f"variant {index}, attempt {attempt}")
 
     def _prompt(self, name: str, student_id: str) -> Prompt:
         return as_shown(self.for_id(name, self.seed, student_id))

@@ -33,46 +33,50 @@ EXPOSED = frozenset(_EXPOSED.split())
 
 def fair_variant(kind: type[Question], dice: Dice, **options: Any) -> Question:
     """Draw until nothing nearly ties, and no mistake in EXPOSED or `kind.exposes` can hide."""
-    return _draw(kind, dice, options, lambda m: m.id in EXPOSED or m in kind.exposes)
+    return _draw(kind, lambda _: dice, options, lambda m: m.id in EXPOSED or m in kind.exposes)[1]
 
 
-def pool_variant(kind: type[Question], dice: Dice, **options: Any) -> Question:
-    """A fair variant for a hand-out, which needs hundreds of them."""
+def pool_variant(
+    kind: type[Question], dice_for: Callable[[int], Dice], **options: Any
+) -> tuple[int, Question]:
+    """A fair variant, and which attempt drew it. Each has its own dice, so one can be repeated."""
     fussy = FUSSY_DRAWS_FROM_A_TABLE if "table" in options else FUSSY_DRAWS
-    return _draw(kind, dice, options, lambda m: m.id in EXPOSED or m in kind.exposes, fussy)
+    return _draw(kind, dice_for, options, lambda m: m.id in EXPOSED or m in kind.exposes, fussy)
 
 
 def version_1_variant(kind: type[Question], dice: Dice, **options: Any) -> Question:
     """The draw behind a hand-out of format version 1, which exposed an author's every mistake."""
     if kind.__module__.startswith("lessonlib."):
         return fair_variant(kind, dice, **options)
-    return _draw(kind, dice, options, lambda m: m.id in EXPOSED or m.id not in CATALOGUE)
+    return _draw(kind, lambda _: dice, options, lambda m: m.id in EXPOSED or m.id not in CATALOGUE)[
+        1
+    ]
 
 
 def _draw(
     kind: type[Question],
-    dice: Dice,
+    dice_for: Callable[[int], Dice],
     options: dict[str, Any],
     exposed: Callable[[Mistake], bool],
     fussy: int = FUSSY_DRAWS,
-) -> Question:
+) -> tuple[int, Question]:
     """An instructor's own table may offer no fair numbers. The best draw that has a definite
     answer then serves, since the marker tries the right answer before any mistake.
     """
-    spare: dict[bool, Question] = {}  # by whether it has a near tie
+    spare: dict[bool, tuple[int, Question]] = {}  # by whether it has a near tie
     reason = None
     for attempt in range(MAX_DRAWS):
         if spare and attempt >= fussy:
             break
         try:
-            question = kind.draw(dice, **options)
+            question = kind.draw(dice_for(attempt), **options)
             close = near_tie(question)
         except Unsuitable as error:
             reason = error
             continue
         if not close and not hides_a_mistake(question, exposed):
-            return question
-        spare.setdefault(close, question)
+            return attempt, question
+        spare.setdefault(close, (attempt, question))
     if not spare:
         raise ValueError(f"{kind.__name__} found no usable numbers in {MAX_DRAWS} draws. {reason}")
     return spare[min(spare)]

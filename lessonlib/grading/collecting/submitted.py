@@ -44,7 +44,7 @@ def replacing(course: Course, name: str, student: str, is_code: bool) -> Iterato
 
 
 def refuse_file(folder: Path, file: str) -> None:
-    """Leave the grader the reason why a notebook is missing. Other files are not marked anyway."""
-    if file.endswith(".ipynb"):
-        reason = f"{file} is over {MAX_FILE_BYTES // 10**6} MB. Ask for it with outputs cleared."
-        (folder / REFUSAL).write_text(reason, encoding="utf-8")
+    """Leave the grader the reason why a file is missing."""
+    advice = " Ask for it with outputs cleared." * file.endswith(".ipynb")
+    reason = f"{file} is over {MAX_FILE_BYTES // 10**6} MB.{advice}"
+    (folder / REFUSAL).write_text(reason, encoding="utf-8", errors="replace")

@@ -195,9 +195,12 @@ def _take_answer(name: str, cells: SortedCells, answers: Answers) -> None:
 def _take_written(name: str, cells: SortedCells, answers: Answers) -> None:
     """A question with no text of its own gets all the other prose, for the marker to judge."""
     parts = cells.written[name]
+    bodies = [] if parts else [answers.texts[key] for key in cells.layout.master.samples]
+    lines = (line for body in bodies for line in cells.layout.own_words(body).split("\n"))
+    inside = list(filter(PROSE.search, lines))  # sentences in an %%answer cell
     if parts and cells.prose:
         answers.notes.append(f"There is more text in the notebook than is shown under {name}.")
-    elif not parts and (parts := [*cells.code_under[name], *cells.prose]):
+    elif not parts and (parts := [*cells.code_under[name], *cells.prose, *inside]):
         answers.notes.append(f"Text from outside its cell is shown as the answer to {name}.")
     elif not parts and not cells.layout.has_cell_for(name, cells.placed):
         answers.reasons.append(Reason.on(Doubt.NO_CELL, [name]))

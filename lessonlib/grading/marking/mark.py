@@ -55,9 +55,8 @@ def mark_answers(record: Record, answers: Answers, releases: Releases, own_ids: 
         record.reasons += [Reason(Doubt.NO_WORK)] * (not answers.values)
 
     for name in filled if marked else []:
-        if marked[name].marks.fraction < 1 and _has_changed(
-            name, marked[name], answers, record, release, is_sure
-        ):
+        has_lost_marks = marked[name].marks.fraction < 1
+        if has_lost_marks and _has_changed(name, marked[name], answers, record, release, is_sure):
             record.reasons.append(Reason.on(Doubt.CHANGED_NUMBERS, [name]))
     if poor := [name for name in filled if name not in marked or not marked[name].fits]:
         others = _other_numbers(record, answers, releases, release, own_ids)

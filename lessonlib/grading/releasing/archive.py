@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -19,7 +20,7 @@ from lessonlib.exercises.question import Question
 from lessonlib.exercises.render import solution_html
 from lessonlib.exercises.variants import as_shown
 from lessonlib.grading.course import Course, CourseError
-from lessonlib.grading.releasing.bundle import stamp_in, unpack
+from lessonlib.grading.releasing.bundle import Attempts, stamp_in, unpack
 from lessonlib.grading.releasing.generate import Folder, Seed
 from lessonlib.grading.releasing.master import Master, run_setup
 
@@ -66,9 +67,13 @@ class Release:
         return self.handout.metadata.lessonlib
 
     @cached_property
-    def pools(self) -> Pools:
+    def packed(self) -> tuple[str, Pools, Attempts]:
         cells = (cell.source for cell in self.handout.cells if "release=" in cell.source)
-        return {} if self.id == VERSION_1 else unpack(max(cells, key=len))[1]
+        return ("", {}, {}) if self.id == VERSION_1 else unpack(max(cells, key=len))
+
+    @property
+    def pools(self) -> Pools:
+        return self.packed[1]
 
     @cached_property
     def assignment(self) -> Assignment:
@@ -90,19 +95,20 @@ class Release:
         """Prefer the present master, which has the instructor's corrections."""
 
         def draw(assignment: Assignment) -> Question:
-            method = assignment.from_pool if self.pools else assignment.for_id
-            return method(name, self.seed, key)
+            if self.pools:
+                return assignment.from_pool(name, self.seed, key, self.packed[2][name][key])
+            return assignment.for_id(name, self.seed, key)
 
-        kept = [] if self.pools else [draw(self.assignment)]
-        shown = self.pools[name][key] if self.pools else as_shown(kept[0])
-        present = []
-        with suppress(Exception):  # it may have become another kind of question
-            present = [draw(master.assignment)]
-            if as_shown(present[0]) == shown:
-                return Variant(shown, present)
-        drawn = [*present, *(kept or [draw(self.assignment)])]
-        same = [q for q in drawn if numbers_in(q.prompt_data()) == numbers_in(shown[0])]
-        return Variant(shown, same or drawn[-1:], is_lost=not same)
+        shown = self.pools[name][key] if self.pools else as_shown(draw(self.assignment))
+        drawn, same = [], []
+        for source in (master, self):
+            with suppress(Exception):  # it may have become another kind of question, or a tie
+                now = as_shown(question := draw(source.assignment))
+                if now == shown and source is master:
+                    return Variant(shown, [question])
+                drawn.append(question)
+                same += [question] * _has_numbers_of(shown[0], now[0])
+        return Variant(shown, same or drawn[-1:] or [master.assignment.sample(name)], not same)
 
     def archived(self, course: Course, name: str, files: dict[str, bytes]) -> dict[Path, bytes]:
         """The files that keep this release. The one that lists it comes last."""
@@ -118,7 +124,17 @@ def numbers_in(prompt: list[Any]) -> list[str]:
     """The values in a prompt's tables or, if it has none, the numbers in its text."""
     tables = [part for part in prompt if not isinstance(part, str)]
     values = [value for _, *rows in tables for _, *row in rows for value in row]
-    return values or re.findall(r"\d+(?:\.\d+)?", " ".join(map(str, prompt)))
+    return values or _numbers_in_text(prompt)
+
+
+def _numbers_in_text(prompt: list[Any]) -> list[str]:
+    return re.findall(r"\d+(?:\.\d+)?", " ".join(part for part in prompt if isinstance(part, str)))
+
+
+def _has_numbers_of(shown: list[Any], prompt: list[Any]) -> bool:
+    """Whether a prompt has the tables that were shown, and every number in the text around them."""
+    in_text = Counter(_numbers_in_text(shown)) <= Counter(_numbers_in_text(prompt))
+    return in_text and numbers_in(shown) == numbers_in(prompt)
 
 
 def archived_releases(course: Course, name: str) -> dict[str, Release]:

@@ -4,12 +4,15 @@ import base64
 import json
 import re
 import zlib
+from collections.abc import Sequence
 from importlib import import_module
 from inspect import getsource
 from typing import Any
 
 from lessonlib.exercises.handout import Pools
 from lessonlib.grading.releasing.generate import seed_in
+
+Attempts = dict[str, Sequence[int]]  # with the private seed, these draw each variant again
 
 # The first line is all that Colab and JupyterLab show of a folded cell.
 SETUP = """\
@@ -18,7 +21,7 @@ def load_assignment(name, release, packed):
     \"\"\"Unpack the questions and the reader of your answers. Nothing needs to be installed.\"\"\"
     import base64, json, zlib
 
-    reader, pools = json.loads(zlib.decompress(base64.b64decode(packed)))
+    reader, pools, _ = json.loads(zlib.decompress(base64.b64decode(packed)))
     exec(reader, names := {{"__name__": __name__}})
     return names["Handout"](name, pools)
 
@@ -47,14 +50,14 @@ def reader_source() -> str:
     return "\n".join(sources.values())
 
 
-def setup_cell(variable: str, name: str, release: str, pools: Pools) -> str:
-    data = json.dumps([reader_source(), pools], ensure_ascii=False, separators=(",", ":"))
+def setup_cell(variable: str, name: str, release: str, pools: Pools, attempts: Attempts) -> str:
+    data = json.dumps([reader_source(), pools, attempts], ensure_ascii=False, separators=(",", ":"))
     packed = base64.b64encode(zlib.compress(data.encode(), 9)).decode()
     return SETUP.format(variable=variable, name=name, release=release, packed=packed)
 
 
-def unpack(setup: str) -> tuple[str, Pools]:
-    """The reader and the pools in a set-up cell of our own. Never give it a student's."""
+def unpack(setup: str) -> tuple[str, Pools, Attempts]:
+    """What is packed in a set-up cell of our own. Never give it a student's."""
     return json.loads(zlib.decompress(base64.b64decode(setup.rsplit('"', 2)[1])))
 
 

@@ -11,7 +11,7 @@ from lessonlib.exercises.drawing import has_one_key, varying_names
 from lessonlib.exercises.handout import Pools
 from lessonlib.exercises.variants import as_shown
 from lessonlib.grading.course import CourseError
-from lessonlib.grading.releasing.bundle import FOLDED, setup_cell
+from lessonlib.grading.releasing.bundle import FOLDED, Attempts, setup_cell
 from lessonlib.grading.releasing.generate import SEED, Folder, Seed
 from lessonlib.grading.releasing.master import Master
 from lessonlib.grading.text import short_digest, some_of
@@ -20,14 +20,14 @@ POOL_SIZE = 250
 
 
 def make_handout(master: Master, seed: Seed, warnings: list[str]) -> Folder:
-    pools = _draw_pools(master, seed, warnings)
-    release = short_digest(json.dumps([master.name, pools]))
+    pools, attempts = _draw_pools(master, seed, warnings)
+    release = short_digest(json.dumps([master.name, pools, attempts]))
     notebook = copy.deepcopy(master.blank.notebooks[master.stem])
     notebook.metadata.lessonlib = {"release": release, "source": master.digest}
     prose = ""
     for cell in notebook.cells:
         if cell.cell_type == "code" and SEED.search(cell.source):
-            cell.source = setup_cell(master.variable, master.name, release, pools)
+            cell.source = setup_cell(master.variable, master.name, release, pools, attempts)
             cell.metadata.update(FOLDED)
             if "checksum" in cell.metadata.get("nbgrader", {}):
                 cell.metadata.nbgrader.checksum = utils.compute_checksum(cell)
@@ -38,12 +38,14 @@ def make_handout(master: Master, seed: Seed, warnings: list[str]) -> Folder:
     return Folder({master.stem: notebook}, _files_to_give(master, unquote(prose), warnings))
 
 
-def _draw_pools(master: Master, seed: Seed, warnings: list[str]) -> Pools:
-    pools = {}
+def _draw_pools(master: Master, seed: Seed, warnings: list[str]) -> tuple[Pools, Attempts]:
+    pools: Pools = {}
+    attempts: Attempts = {}
     for name in master.points:
         where = f"Question {name} of source/{master.name}"
         try:
-            pool = [master.assignment.from_pool(name, seed, n) for n in range(POOL_SIZE)]
+            drawn = [master.assignment.for_pool(name, seed, n) for n in range(POOL_SIZE)]
+            attempts[name], pool = zip(*drawn, strict=True)
             pools[name] = [as_shown(question) for question in pool]
         except Exception as error:
             raise CourseError(f"{where} fails: {error}") from error
@@ -57,7 +59,7 @@ def _draw_pools(master: Master, seed: Seed, warnings: list[str]) -> Pools:
                 f"{where} has the same answers for every student, so they can be copied. "
                 "If it samples a table, ask for fewer rows than the table has."
             )
-    return pools
+    return pools, attempts
 
 
 def _files_to_give(master: Master, prose: str, warnings: list[str]) -> dict[str, bytes]:

@@ -221,6 +221,11 @@ def written_answer_in_an_answer_cell_of_its_own(work):
     work.cells.insert(3, new_code_cell(f"%%answer why\n{ESSAY}"))
 
 
+@case("needs marking", 10, "outside its cell", ESSAY)
+def written_answer_below_the_last_line_of_working(work):
+    work["answer-times"]["source"] += f"\n# {ESSAY}"
+
+
 @case("review", 0, "fits the numbers of the ID first, on which it earns 10, not 0")
 def another_id_typed_afterwards(work):
     done = Work(work.root, "first")

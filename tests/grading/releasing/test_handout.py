@@ -48,7 +48,7 @@ def test_it_holds_no_seed_solver_custom_type_or_table(quiz):
     assert "notes.txt" in warning
     assert {path.name for path in snapshot(quiz.root / "release")} == {"quiz.ipynb", "figure.png"}
     text = (quiz.root / "release/quiz/quiz.ipynb").read_text(encoding="utf-8")
-    reader, pools = unpack(nbformat.reads(text, 4).cells[1].source)
+    reader, pools, _ = unpack(nbformat.reads(text, 4).cells[1].source)
     for secret in ("a-private-seed", "class Add", "Subtracted", "def mark", "def draw", "solve("):
         assert secret not in text + reader + json.dumps(pools)
     imported = re.findall(r"(?m)^\s*(?:import (\w+)|from (\w+)\S* import )", reader)
