@@ -18,6 +18,7 @@ from lessonlib.grading.releasing.master import SHOW
 MAX_NOTEBOOKS = 20
 PROSE = re.compile(r"(?:\b[^\W\d_]{1,30}[,.]? ){8}")
 ID_LINE = re.compile(r"^ *(student.)?id\b[^#\n]*", re.I | re.M)
+COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.M)
 SCRIPT = re.compile(r"\.py[cdw]?(\.txt)*$", re.I)
 
 
@@ -30,6 +31,7 @@ class Answers:
     stamp: dict[str, Any] = field(default_factory=dict)  # the release that it says it is a copy of
     shown: dict[str, str] = field(default_factory=dict)  # each question as it was last displayed
     strays: list[str] = field(default_factory=list)  # the student's text that is in no answer
+    comments: dict[str, list[str]] = field(default_factory=dict)  # their own, in each answer
     has_picture: bool = False
     other_files: dict[str, str] = field(default_factory=dict)  # why each was not used
     reasons: list[Reason] = field(default_factory=list)
@@ -182,6 +184,8 @@ def _take_answer(name: str, cells: SortedCells, answers: Answers) -> None:
     answers.values |= {(name, step): text for step, text in values.items()}
     unused = (cells.layout.own_words(body) for body in copies if body != answers.texts[name])
     answers.strays += filter(None, unused)
+    comments = map(cells.layout.own_words, COMMENT_LINE.findall(answers.texts[name]))
+    answers.comments[name] = list(filter(None, comments))
     steps = cells.layout.steps
     if name == "student":
         answers.strays += filter(

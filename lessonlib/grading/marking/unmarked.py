@@ -37,7 +37,8 @@ def unmarked_work(
             blank[name] = unread
 
     forms = [form for unread in blank.values() for form in unread if "options" in form]
-    for text in answers.strays if blank else []:
+    comments = [text for name in blank for text in answers.comments[name]]
+    for text in [*comments, *answers.strays] if blank else []:
         text = text.replace(PICTURE, "")
         others = re.sub(re.escape(record.student_id or "\0"), "", text, flags=re.I)
         chooses = any(options_in(text, form) for form in forms)

@@ -18,7 +18,7 @@ from tests.version1.stored import unpack_course
 
 def correct(path):
     table = pd.read_csv(path)
-    table.loc[::9, "body_mass_g"] += 2000
+    table.loc[::2, "body_mass_g"] += 2000
     table.to_csv(path, index=False)
 
 
