@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from lessonlib.exercises.notation import PLAIN, Refused, number_of, tokens_of
 
 MAX_DEPTH = 30
+MAX_SIZE = 1e30
 
 # For each earlier line: the values that it may have, or why arithmetic cannot use it.
 Names = Mapping[str, Sequence[float] | str]
@@ -32,7 +33,7 @@ def evaluate(text: str, names: Names | None = None) -> list[float]:
     >>> evaluate("1 - (3/4)^2 - 0,25²"), evaluate("15,166"), evaluate("log(8)/log(2)")
     ([0.375], [15.166, 15166.0], [3.0])
     """
-    if len(text) < 100 and PLAIN.fullmatch(text.strip()):
+    if len(text) < 30 and PLAIN.fullmatch(text.strip()):
         return [float(text)]
     tokens = tokens_of(text)
     names, values, error = names or {}, [], None
@@ -82,6 +83,8 @@ class _Calculator:
             raise Refused(f"'{self.left[-1]}' was not expected there; put any note after a #")
         if not math.isfinite(value):
             raise Refused("the result is not a finite number")
+        if abs(value) > MAX_SIZE:
+            raise Refused("the result is too large")
         return value
 
     def take(self, *tokens: str) -> str:

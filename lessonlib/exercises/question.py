@@ -1,14 +1,23 @@
 """What every question type provides."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.forms import Form
 from lessonlib.exercises.mistakes import Mistake
 from lessonlib.exercises.steps import Step, Unsuitable
 from lessonlib.exercises.table import Table
+
+
+class Slip(NamedTuple):
+    """A wrong value on a line. In a list, `label` says which item it is."""
+
+    line: str
+    label: str
+    given: Any
+    due: Any
 
 
 class Question:
@@ -27,6 +36,10 @@ class Question:
     @classmethod
     def draw(cls, dice: Dice, *args: Any, **options: Any) -> Self:
         raise NotImplementedError(f"{cls.__name__} needs a draw() method to make fresh numbers.")
+
+    def misread(self, slips: Sequence[Slip]) -> int:
+        """The fewest misread cells that explain these slips, where one cell may spoil several."""
+        return len(slips)
 
     def prompt_data(self) -> list[Any]:
         """The prompt as plain data, for `markup`."""

@@ -5,11 +5,11 @@ from html import escape
 from typing import Any
 
 from lessonlib.exercises import markup
-from lessonlib.exercises.marking import Marks, StepMark, Verdict
 from lessonlib.exercises.markup import BAD, GOOD, WAITING, flag, grid, name_html, panel
 from lessonlib.exercises.question import Question
 from lessonlib.exercises.steps import Choice, Step
 from lessonlib.exercises.table import as_text
+from lessonlib.exercises.verdicts import Marks, StepMark, Verdict
 from lessonlib.working import short
 
 

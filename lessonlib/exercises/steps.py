@@ -1,15 +1,20 @@
-"""The kinds of step in a question, and how each is read, compared and written."""
+"""The kinds of step in a question, and how each is compared and written."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from typing import Any
 
 from lessonlib.exercises.forms import Form
 from lessonlib.exercises.mistakes import Mistake
 from lessonlib.exercises.rounding import habits, shortened
 from lessonlib.working import listed, short
+
+Mistakes = Mapping[Mistake, Callable[..., Any]]
+NO_RESULT = (ValueError, ArithmeticError, LookupError)  # no rows, say, or a negative under a root
 
 
 class Unsuitable(ValueError):
@@ -25,6 +30,15 @@ def items(value: Any) -> tuple[Any, ...]:
     return value if isinstance(value, tuple) else (value,)
 
 
+def applied(mistakes: Mistakes, subject: Callable[..., Any]) -> dict[Mistake, Callable[..., Any]]:
+    """Mistakes for a step, each made on whatever `subject` gives for that step's inputs."""
+    return {mistake: partial(_apply, make, subject) for mistake, make in mistakes.items()}
+
+
+def _apply(make: Callable[[Any], Any], subject: Callable[..., Any], *inputs: Any) -> Any:
+    return make(subject(*inputs))
+
+
 @dataclass
 class Step:
     """One line of an answer.
@@ -32,6 +46,7 @@ class Step:
     `solve` is called with the values of the earlier steps named in `uses`: the true values to
     make the key, and the student's own to carry an error forward. Each function in `mistakes` is
     called likewise, and returns the wrong result, or None where that mistake cannot be made.
+    `reads` says that the values are read from the table, as they are if the step uses no other.
     """
 
     name: str
@@ -39,8 +54,12 @@ class Step:
     solve: Callable[..., Any]
     _: KW_ONLY
     uses: Sequence[str] = ()
+    reads: bool = False
     hint: str = ""
-    mistakes: Mapping[Mistake, Callable[..., Any]] = field(default_factory=dict)
+    mistakes: Mistakes = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.reads = self.reads or not self.uses
 
     def form(self) -> str:
         """What an answer must look like."""
@@ -62,13 +81,6 @@ class Step:
         """How far apart two values are. Below 1, they count as the same."""
         return 0 if given == wanted else math.inf
 
-    def share_right(self, given: Any, wanted: Any) -> float:
-        """How much of a wrong answer is right, from 0 to 1."""
-        return 0
-
-    def too_coarse(self, given: Any, wanted: Any) -> bool:
-        return False
-
     def roughly(self, given: Any, wanted: Any, inputs: Sequence[Any]) -> bool:
         """Whether rounding or cutting off along the way gives `given` in place of `wanted`."""
         return False
@@ -79,10 +91,14 @@ class Step:
         """What each named mistake would give."""
         results = []
         for mistake, make in self.mistakes.items():
-            with suppress(Unsuitable):
+            try:
                 result = make(*inputs) if only(mistake) else None
-                ways = result if isinstance(result, AnyOf) else [result]
-                results += [(mistake, value) for value in ways if value is not None]
+            except NO_RESULT:
+                continue
+            if isinstance(result, AnyOf):
+                results += [(mistake, value) for value in result if value is not None]
+            elif result is not None:
+                results.append((mistake, result))
         return results
 
 
@@ -90,10 +106,12 @@ class Step:
 class Number(Step):
     """A number, right if within one unit of its last decimal. With no decimals it is exact.
 
-    `by_hand` is `solve` for somebody who shortens numbers as they go. It first takes a `Keep`.
+    `bounds` are its lowest and highest possible values. `by_hand` is `solve` for somebody who
+    shortens numbers along the way, and takes a `Keep` before the other arguments.
     """
 
     decimals: int = 3
+    bounds: tuple[float, float] = (-math.inf, math.inf)
     by_hand: Callable[..., Any] | None = None
 
     def form(self) -> str:
@@ -108,28 +126,56 @@ class Number(Step):
         # Rounding keeps the last bit of a float from deciding a mark.
         return round(abs(given - wanted) * 10 ** (self.decimals or 6), 6)
 
-    def too_coarse(self, given: Any, wanted: Any) -> bool:
-        return any(
-            math.isclose(given, shortened(wanted, decimals, cut))
-            for decimals in range(self.decimals)
-            for cut in (False, True)
-            if 10**-decimals <= abs(wanted)
+    def differ(self, given: float, wanted: float) -> bool:
+        """Whether two single numbers count as different."""
+        return not Number.error(self, given, wanted) < 1
+
+    def outside(self, given: Any) -> str:
+        """The possible values in words, if the given one is not among them."""
+        low, high = self.bounds
+        if not any(self.differ(x, min(max(x, low), high)) for x in items(given)):
+            return ""
+        if high == math.inf:
+            return f"{short(low, 3)} or more"
+        return f"from {short(low, 3)} to {short(high, 3)}"
+
+    def too_coarse(self, typed: str, given: Any, wanted: Any) -> bool:
+        """Whether it is the wanted value, shortened to the decimals that were typed."""
+        result = re.split("[=≈]", typed)[-1]
+        if not self.decimals or re.search(r"\d\s*[-+*/^×]|\(\d+[^ d]|√", result):
+            return False
+        typed_places = {
+            len(digits) + 2 * ("%" in result) for digits in re.findall(r"\d+(?:[.,](\d+))?", result)
+        }
+        places = [n for n in typed_places if n < self.decimals]
+        return all(
+            not self.differ(a, b)
+            or any(
+                math.isclose(a, shortened(b, n, cut))
+                for n in places
+                for cut in (False, True)
+                if 10**-n <= abs(b)
+            )
+            for a, b in zip(items(given), items(wanted), strict=True)
         )
 
     def roughly(self, given: Any, wanted: Any, inputs: Sequence[Any]) -> bool:
         if not (self.by_hand and self.decimals and self.error(given, wanted) < 50):
             return False
-        results = (self.by_hand(keep, *inputs) for keep in habits(self.decimals))
-        return any(
-            all(map(self._ends_as, items(given), items(rough), items(wanted)))
-            for result in results
-            for rough in (result if isinstance(result, AnyOf) else [result])
-        )
+        for keep in habits(self.decimals):
+            with suppress(*NO_RESULT):
+                result = self.by_hand(keep, *inputs)
+                if isinstance(result, AnyOf):  # several methods, which may also be mixed
+                    result = min(max(given, min(result)), max(result))
+                if all(map(self._ends_as, items(given), items(result), items(wanted))):
+                    return True
+        return False
 
     def _ends_as(self, given: float, rough: float, exact: float) -> bool:
+        if (is_exact := not self.differ(given, exact)) or self.differ(given, rough):
+            return is_exact
         endings = rough, *(shortened(rough, self.decimals, cut) for cut in (False, True))
-        near = min(Number.error(self, given, ending) for ending in endings) < 0.1
-        return near or Number.error(self, given, exact) < 1
+        return any(Number.error(self, given, ending) < 0.1 for ending in endings)
 
 
 @dataclass(kw_only=True)
@@ -144,21 +190,9 @@ class Numbers(Number):
     def write(self, value: Any) -> str:
         return ", ".join(Number.write(self, number) for number in value)
 
-    def errors(self, given: Any, wanted: Any) -> list[float]:
-        return [Number.error(self, *pair) for pair in zip(given, wanted, strict=True)]
-
     def error(self, given: Any, wanted: Any) -> float:
-        return max(self.errors(given, wanted))
-
-    def share_right(self, given: Any, wanted: Any) -> float:
-        """The share of right numbers. One count that is out by one is half right."""
-        right = sum(error < 1 for error in self.errors(given, wanted))
-        out_by = sum(abs(a - b) for a, b in zip(given, wanted, strict=True))
-        return (right + 0.5 * (self.decimals == 0 and out_by == 1)) / len(wanted)
-
-    def too_coarse(self, given: Any, wanted: Any) -> bool:
-        pairs = zip(given, wanted, strict=True)
-        return all(Number.error(self, *p) < 1 or Number.too_coarse(self, *p) for p in pairs)
+        furthest = max(abs(a - b) for a, b in zip(given, wanted, strict=True))
+        return super().error(furthest, 0)
 
 
 @dataclass(kw_only=True)
@@ -189,6 +223,3 @@ class Choices(Choice):
     def error(self, given: Any, wanted: Any) -> float:
         arrange = list if self.ordered else sorted
         return super().error(arrange(given), arrange(wanted))
-
-    def share_right(self, given: Any, wanted: Any) -> float:
-        return len(set(given) & set(wanted)) / self.count

@@ -9,7 +9,9 @@ from lessonlib.exercises import questions as q
 from lessonlib.exercises.marking import mark
 from lessonlib.exercises.question import Question
 from lessonlib.exercises.render import marks_html, question_html, solution_html
-from lessonlib.exercises.steps import Choice, Numbers
+from lessonlib.exercises.steps import Choice, Number, Numbers
+from lessonlib.working import Worked
+from tests.exercises.course import ASKED, attempt, variants
 
 NUMERIC = customers().drop(columns="married")
 GINI_A = q.GiniSplit(flowers(), Threshold("A", 5))
@@ -42,12 +44,12 @@ def test_rounded_and_cut_off_answers_pass(typed):
     assert step(GINI_D, f"gini_below = {typed}").earned
 
 
-@pytest.mark.parametrize("typed", ["0.401", "0.3985", "0.395", "397", "-0.397"])
+@pytest.mark.parametrize("typed", ["0.401", "0.3985", "0.395", "0.400", "0.30", "2/5"])
 def test_near_misses_fail(typed):
     assert step(GINI_D, f"gini_below = {typed}").message == "Not right."
 
 
-@pytest.mark.parametrize("typed", ["0.4", "0.40", "0.39", "0.3", "40%"])
+@pytest.mark.parametrize("typed", ["0.4", "0.40", "0.39", "0.3", "40%", "48/121 = 0.4"])
 def test_a_coarse_answer_is_told_so(typed):
     assert step(GINI_D, f"gini_below = {typed}").message.endswith("too coarse. Give 3 decimals.")
 
@@ -100,11 +102,17 @@ def test_a_result_from_the_students_own_rounded_steps_passes():
         (["3, 7", "5, 1", 0.42, 0.278, 0.367], "MMCCC"),  # > for ≥
         (["5, 7", "3, 1", 0.514, 0.625, 0.542], "RRMMC"),  # "1 −" forgotten
         (["5, 7", "3, 2", 0.486, 0.48, 0.3], "RWRCW"),  # a slip, and then a guess
-        (["0, 0", "0, 0", 0, 0, 0], "WWMMW"),
+        (["0, 0", "0, 0", 0, 0, 0], "WMUUM"),
         (["5, 7", "3, 1", 0, 0, 0], "RRMMU"),
-        (["5, 7", "3, 1", 0.2, 0.2, 0.2], "RRWWU"),
-        (["4, 4", "4, 4", 0.5, 0.5, 0.5], "WWUUU"),
-        (["5, 7", "1, 1", 0.486, 0.5, 0.488], "RWRUU"),  # an invented even node
+        (["5, 7", "3, 1", 0.2, 0.2, 0.2], "RRWMU"),
+        (["4, 4", "4, 4", 0.5, 0.5, 0.5], "WMUUU"),
+        (["5, 7", "1, 1", 0.486, 0.5, 0.488], "RWRCC"),  # two rows missed
+        (["5, 7", "4, 0", 0.486, 0, 0.365], "RWRCC"),  # a miscount that makes the node pure
+        (["5, 7", "2, 2", 0.486, 0.5, 0.49], "RWRCC"),  # or even
+        (["6, 6", "2, 2", 0.5, 0.5, 0.5], "WWCCC"),  # two rows in the wrong class
+        (["8, 4", "0, 4", 0.444, 0, 0.333], "WWUUU"),  # six
+        (["5, 7", "3, 1", 0.301, 0.402, 0.326], "RRWWC"),  # slips that do not come from the table
+        (["3, 1", "5, 7", 0.375, 0.486, 0.458], "MMCCR"),  # the branches swapped
         (["2, 9", "6, 3", 0.298, 0.444, 0.364], "WWUUU"),  # somebody else's numbers
     ],
 )
@@ -112,15 +120,64 @@ def test_slips_carry_forward_and_inventions_do_not(values, expected):
     assert verdicts(GINI_A, *values) == expected
 
 
+@pytest.mark.parametrize(
+    ("key", "written", "earned"),
+    [
+        ("00/first", {"differences": [6, 12]}, 3),
+        ("00/first", {"differences": [-6, 8]}, 3),
+        ("00/first", {"differences": [3, 4]}, 0),
+        ("02/min-max", {"minima": [900, 1]}, 4),
+        ("02/z-score", {"means": [1080, 3]}, 4),
+        ("01/fruit", {"d_d": 1}, 6),
+        ("06/gini-d", {"counts_above": [1, 4]}, 4),
+        ("06/gini-d", {"counts_below": [1, 1]}, 2),
+        ("06/gini-d", {"gini_below": 7}, 3),
+        ("06/gini-d", {"gini_above": 7}, 3),
+        ("06/gini-d", {"gini_below": -3}, 3),
+    ],
+)
+def test_a_lessons_slip_followed_through(key, written, earned):
+    marks = mark(ASKED[key], str(attempt(ASKED[key], written)))
+    assert sum(line.earned for line in marks.steps) == earned
+
+
+def test_an_impossible_value_is_told_its_range_and_the_next_line_why_it_earns_nothing():
+    *_, gini, weighted = mark(GINI_D, "gini_below = 7\nweighted = 11/16 * 7").steps
+    assert gini.message == "This is impossible. It must be from 0 to 0.5."
+    assert weighted.message.endswith("earns nothing: gini_below is impossible.")
+
+
+def test_the_roots_lines_typed_again_as_the_second_level_earn_nothing():
+    for question in variants("hw3/tree", 30):
+        paper = attempt(question, subset=lambda larger, smaller: larger + smaller)
+        second_level = mark(question, str(paper)).steps[16:]
+        assert [
+            m.name for m in second_level if m.earned and m.step.error(m.value, m.truth) >= 1
+        ] == []
+        assert known.COPIED in [line.mistake for line in second_level]
+        assert not second_level[-1].earned
+
+
+def test_tolerance_does_not_depend_on_the_working_that_is_shown():
+    def passes(working):
+        class Thirds(Question):
+            def steps(self):
+                return [Number("x", "", lambda: Worked(4 / 3, working), decimals=2)]
+
+        return [n for n in range(128, 138) if mark(Thirds(), f"x = {n / 100}").fraction]
+
+    assert passes("1/3 + 1/3 + 2/3") == passes("4/3") == passes("") == [133, 134]
+
+
 def test_a_wrong_distance_carries_into_the_vote():
-    assert verdicts(RAW, 15.17, 15, 152.24, 12.2, 15.75, "tom, rachel, john", "no") == "RRRWRCC"
-    assert verdicts(RAW, 5, 4, 3, 2, 1, "hannah, tom, nellie", "no") == "WWWWWMU"
+    assert verdicts(RAW, 15.17, 15, 152.24, 12.2, 15.75, "tom, rachel, john", "no") == "RRRMRCC"
+    assert verdicts(RAW, 5, 4, 3, 2, 1, "hannah, tom, nellie", "no") == "WWWWWUU"
 
 
 def test_a_tie_in_the_students_own_values_may_go_either_way():
     for third in ("john", "nellie"):
         given = [15.75, 15, 152.24, 12.2, 15.75, f"tom, rachel, {third}"]
-        assert verdicts(RAW, *given) == "WRRWRC"
+        assert verdicts(RAW, *given) == "WRRMRC"
 
 
 def test_the_slides_entropy_is_named_and_carried():
@@ -169,6 +226,28 @@ def test_a_slides_wrong_figure_is_called_the_slides(question, line):
         (GAIN_B, "gain = 0.689", known.ENTROPY_FOR_GAIN),
         (OUTLOOK, "gain = 1 - 0.694", known.PARENT_IS_ONE),
         (OUTLOOK, "ratio = 0.247/0.940", known.RATIO_OVER_PARENT),
+        (GINI_D, "gini_below = 0.845", known.ENTROPY_FOR_GINI),
+        (GINI_D, "gini_below = 3.97", known.DECIMAL_POINT),
+        (GINI_D, "gini_below = 0.198", known.WRONG_FACTOR),
+        (GAIN_B, "entropy_above = 0.444", known.GINI_FOR_ENTROPY),
+        (GAIN_B, "gain = 0.689 - 1", known.WRONG_SIGN),
+        (GINI_A, "weighted = 0.486 + 0.375", known.BRANCHES_SUMMED),
+        (GINI_A, "weighted = 4/16*0.486 + 12/16*0.375", known.WEIGHTS_SWAPPED),
+        (OUTLOOK, "gain = 0.940 * 0.694", known.WRONG_OPERATION),
+        (OUTLOOK, "ratio = 1.577/0.247", known.UPSIDE_DOWN),
+        (ASKED["01/fruit"], "d_d = (5 - 7) + (10 - 7)", known.SIGNS_CANCEL),
+        (ASKED["03/numbered"], "d_ben = (2 - 1)/4 + (5 - 6)/10", known.SIGNS_CANCEL),
+        (ASKED["04/mean"], "d_a = 30 - 58", known.WRONG_SIGN),
+        (ASKED["02/by-max"], "d_a = sqrt((100/1400)^2 + (3/4)^2)", known.OTHER_SCALING),
+        (ASKED["03/named"], "d_cho = 3/4 + 0", known.NUMBERED_CATEGORIES),
+        (ASKED["03/named"], "d_ben = 1/4 + 1/10", known.NUMBERED_CATEGORIES),
+        (ASKED["06/gini-again"], "weighted = 6/16*10/36 + 4/16*6/16", known.ALL_ROWS_WEIGHTED),
+        (
+            ASKED["09/merge"],
+            "expected_front_back = 10.86, 9.14, 16.29, 13.71",
+            known.EXPECTED_FROM_ALL,
+        ),
+        (ASKED["09/chi"], "chi_square = 3.5^2 * (1/12 + 1/8 + 1/18 + 1/12)", known.YATES),
         (CHI_C, "expected = 4, 4, 4, 4", known.UNIFORM_EXPECTED),
         (CHI_C, "chi_square = (16 + 4 + 16 + 4)/4", known.UNIFORM_EXPECTED),
     ],

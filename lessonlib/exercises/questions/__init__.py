@@ -12,6 +12,7 @@ from lessonlib.exercises.questions.quinlan import MissingValue, Reweight
 from lessonlib.exercises.questions.regression import RegressionSplit
 from lessonlib.exercises.questions.splits import (
     BestSplit,
+    C45Root,
     GainRatio,
     GiniSplit,
     InformationGain,
@@ -21,6 +22,7 @@ from lessonlib.exercises.questions.two_levels import TwoLevelTree
 
 __all__ = [
     "BestSplit",
+    "C45Root",
     "CheapestTree",
     "ChiSquare",
     "CompareCosts",

@@ -1,20 +1,25 @@
 """What the questions on distance share: a table, a new case, and the ways to mismeasure."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import sqrt
+from functools import cache, partial
+from itertools import islice, product
+from math import fsum, sqrt
 from typing import Any
 
-from lessonlib.distance import difference, euclidean, manhattan
+from lessonlib.distance import euclidean, manhattan
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.question import Question
 from lessonlib.exercises.rounding import Keep
-from lessonlib.exercises.steps import AnyOf
+from lessonlib.exercises.steps import AnyOf, Mistakes
 from lessonlib.exercises.table import Table
-from lessonlib.scaling import scale
+from lessonlib.scaling import origin_and_unit, scale
 from lessonlib.working import Worked, short
 
+Range = tuple[float, float]
 METRICS = {"euclidean": euclidean, "manhattan": manhattan}
+MAX_CODES = 6  # with more categories, some numbering would explain almost any value
+POWERS = {"euclidean": 2, "manhattan": 1}
 SCALINGS = {
     "none": "Use the raw values.",
     "max": "Normalise each numeric column by dividing by its maximum in the training rows.",
@@ -41,25 +46,41 @@ def length_by_hand(keep: Keep, gaps: Sequence[float], metric: str) -> float:
     return sqrt(keep.sum(g**2 for g in gaps)) if metric == "euclidean" else keep.sum(map(abs, gaps))
 
 
-def metric_mistakes(metric: str, gaps_of: Callable[..., Sequence[float]]) -> dict[Any, Any]:
-    """The ways to go wrong between the differences, which `gaps_of` gives, and the distance."""
+def _squares(gaps: Sequence[float]) -> float:
+    return sum(gap**2 for gap in gaps)
 
-    def wrong(gaps: Sequence[float]) -> dict[known.Mistake, Any]:
-        total, squares = sum(map(abs, gaps)), sum(gap**2 for gap in gaps)
-        if len(gaps) == 1:  # both metrics are then the difference itself
-            return {known.NO_ROOT if metric == "euclidean" else known.SQUARED_DIFFERENCES: squares}
-        if metric == "manhattan":
-            return {
-                known.SQUARED_DIFFERENCES: AnyOf([squares, sqrt(squares)]),
-                known.COLUMN_LEFT_OUT: AnyOf(total - abs(gap) for gap in gaps if gap),
-            }
-        return {
-            known.NO_ROOT: squares,
-            known.NOT_SQUARED_DIFFERENCES: AnyOf([total, sqrt(total)]),
-            known.COLUMN_LEFT_OUT: AnyOf(sqrt(max(squares - g**2, 0)) for g in gaps if g),
-        }
 
-    return {m: lambda *used, m=m: wrong(gaps_of(*used)).get(m) for m in wrong([])}
+def _sizes(gaps: Sequence[float]) -> float:
+    return sum(map(abs, gaps))
+
+
+def _cancelled(gaps: Sequence[float]) -> AnyOf:
+    return AnyOf([sum(gaps), -sum(gaps)] if min(gaps) < 0 < max(gaps) else [])
+
+
+def _left_out(gaps: Sequence[float]) -> list[list[float]]:
+    return [[*gaps[:at], *gaps[at + 1 :]] for at, gap in enumerate(gaps) if gap and gaps[1:]]
+
+
+# From the signed differences to a wrong length. With one column, the two metrics are the same.
+METRIC_MISTAKES: dict[str, Mistakes] = {
+    "euclidean": {
+        known.NO_ROOT: _squares,
+        known.NOT_SQUARED_DIFFERENCES: lambda g: AnyOf([_sizes(g), sqrt(_sizes(g))] * (len(g) > 1)),
+        known.SIGNS_CANCEL: _cancelled,
+        known.COLUMN_LEFT_OUT: lambda g: AnyOf(sqrt(_squares(rest)) for rest in _left_out(g)),
+        known.DOUBLED: lambda g: sqrt(2 * _sizes(g)),
+        known.TERMS_AVERAGED: lambda g: sqrt(_squares(g) / len(g)),
+    },
+    "manhattan": {
+        known.SQUARED_DIFFERENCES: lambda g: AnyOf([_squares(g), sqrt(_squares(g))][: len(g)]),
+        known.SIGNS_CANCEL: _cancelled,
+        known.COLUMN_LEFT_OUT: lambda g: AnyOf(map(_sizes, _left_out(g))),
+        known.TERMS_AVERAGED: lambda g: _sizes(g) / len(g),
+    },
+}
+SCALING_MISTAKES = [known.NOT_NORMALISED, known.RANGE_INCLUDES_NEW, known.MAX_FOR_MINMAX]
+CODING_MISTAKES = [known.ORDERED_CODES, known.MATCH_REVERSED, known.NUMBERED_CATEGORIES]
 
 
 @dataclass
@@ -79,7 +100,7 @@ class NewCase(Question):
         if absent := [name for name in self.table.attributes if name not in self.new]:
             raise KeyError(f"The new case has no {absent[0]!r}. Add it, or drop that column.")
         self.new = {name: self.new[name] for name in self.table.attributes}
-        self._scaled: dict[tuple[Any, ...], Worked] = {}
+        self.scale_of = cache(self._scale_of)
 
     @property
     def who(self) -> str:
@@ -88,55 +109,105 @@ class NewCase(Question):
     def shown(self) -> Table:
         return self.table.with_row(self.new_name, self.new)
 
-    def scaled(self, column: str, value: float, scaling: str, with_new: bool = False) -> Worked:
-        key = column, value, scaling, with_new
-        if key not in self._scaled:
-            self._scaled[key] = scale(
-                value, [*self.table[column], *[self.new[column]] * with_new], scaling
-            )
-        return self._scaled[key]
+    def _scale_of(self, column: str, scaling: str, with_new: bool = False) -> tuple[float, float]:
+        """A column's origin and unit."""
+        values = [*self.table[column], *[self.new[column]] * with_new]
+        mean = fsum(values) / len(values)
+        deviation = sqrt(fsum((x - mean) ** 2 for x in values) / len(values))
+        return origin_and_unit(scaling, min(values), max(values), mean, deviation)
 
-    def gaps(self, row: str, scaling: str, with_new: bool = False) -> tuple[Worked, ...]:
-        """How far the new case is from a row, attribute by attribute."""
+    def signed_gaps(
+        self, row: str, scaling: str, with_new: bool = False, keep: Callable[..., float] = float
+    ) -> list[float]:
+        """The new case less a row, attribute by attribute. `keep` shortens each scaled value."""
         gaps, values = [], self.table.row(row)
         for column, new in self.new.items():
-            pair = [new, values[column]]
             if column in self.table.levels:
-                gaps.append(Worked(difference(*map(str, pair)), "({} vs {})".format(*pair)))
-                continue
-            if scaling != "none":
-                pair = [self.scaled(column, value, scaling, with_new) for value in pair]
-            working = " − ".join(getattr(value, "working", short(value)) for value in pair)
-            gaps.append(Worked(abs(pair[0] - pair[1]), f"|{working}|"))
-        return tuple(gaps)
+                gaps.append(float(str(new) != values[column]))
+            else:
+                origin, unit = self.scale_of(column, scaling, with_new)
+                gaps.append(keep((new - origin) / unit) - keep((values[column] - origin) / unit))
+        return gaps
 
-    def gaps_by_hand(self, keep: Keep, row: str, scaling: str) -> tuple[float, ...]:
-        """The differences between normalised values that were shortened."""
-        gaps, values = (
-            dict(zip(self.new, self.gaps(row, scaling), strict=True)),
-            self.table.row(row),
-        )
-        for column in self.new.keys() - self.table.levels.keys() if scaling != "none" else ():
-            a, b = (
-                keep.quotient(self.scaled(column, x[column], scaling)) for x in (self.new, values)
+    def gaps(self, row: str, scaling: str) -> tuple[Worked, ...]:
+        """How far the new case is from a row, attribute by attribute, with the working."""
+
+        def working(column: str, *pair: Any) -> str:
+            if column in self.table.levels:
+                return "({} vs {})".format(*pair)
+            if scaling == "none":
+                return "|{} − {}|".format(*map(short, pair))
+            return "|{} − {}|".format(
+                *(scale(x, self.table[column], scaling).working for x in pair)
             )
-            gaps[column] = Worked(abs(a - b))
-        return tuple(map(keep.factor, gaps.values()))
 
-    def wrong_gaps(self, row: str, scaling: str) -> dict[known.Mistake, Sequence[float]]:
-        """The differences that each mistake in scaling or coding gives, where it changes any."""
-        right, values = self.gaps(row, scaling), self.table.row(row)
-        wrong: dict[known.Mistake, Sequence[float]] = {}
-        if scaling != "none":
-            wrong[known.NOT_NORMALISED] = self.gaps(row, "none")
-            wrong[known.RANGE_INCLUDES_NEW] = self.gaps(row, scaling, with_new=True)
-        if scaling == "minmax":
-            wrong[known.MAX_FOR_MINMAX] = self.gaps(row, "max")
-        codes = self.table.levels
-        wrong[known.ORDERED_CODES] = tuple(
-            abs(codes[column].index(new) - codes[column].index(values[column]))
-            if new in codes.get(column, ())
-            else gap
-            for (column, new), gap in zip(self.new.items(), right, strict=True)
+        values, gaps = self.table.row(row), self.signed_gaps(row, scaling)
+        return tuple(
+            Worked(abs(gap), working(column, new, values[column]))
+            for (column, new), gap in zip(self.new.items(), gaps, strict=True)
         )
-        return {mistake: gaps for mistake, gaps in wrong.items() if gaps != right}
+
+    def gap_mistakes(self, row: str, scaling: str, finish: Callable[..., Any]) -> dict[Any, Any]:
+        """The mistakes in scaling or coding. `finish` turns wrong differences into the line."""
+
+        def results(mistake: known.Mistake) -> AnyOf:
+            right, *wrong = (
+                tuple(map(abs, gaps))
+                for gaps in [
+                    self.signed_gaps(row, scaling),
+                    *self.wrong_gaps(mistake, row, scaling),
+                ]
+            )
+            return AnyOf(finish(gaps) for gaps in wrong if gaps != right)
+
+        has_nominal = any(column in self.table.levels for column in self.new)
+        possible = SCALING_MISTAKES * (scaling != "none") + CODING_MISTAKES * has_nominal
+        return {mistake: partial(results, mistake) for mistake in [*possible, known.OTHER_SCALING]}
+
+    def wrong_gaps(self, mistake: known.Mistake, row: str, scaling: str) -> list[list[float]]:
+        if mistake not in CODING_MISTAKES:
+            scalings = {
+                known.NOT_NORMALISED: ["none"],
+                known.RANGE_INCLUDES_NEW: [scaling],
+                known.MAX_FOR_MINMAX: ["max"] * (scaling == "minmax"),
+            }.get(mistake, ["max", "minmax", "zscore"])
+            return [self.signed_gaps(row, s, mistake is known.RANGE_INCLUDES_NEW) for s in scalings]
+        ways: list[list[float]] = []
+        values = self.table.row(row)
+        for (column, new), gap in zip(
+            self.new.items(), self.signed_gaps(row, scaling), strict=True
+        ):
+            codes = self.table.levels.get(column, ())
+            if mistake is known.ORDERED_CODES and new in codes:
+                ways.append([codes.index(new) - codes.index(values[column])])
+            elif mistake is known.MATCH_REVERSED and codes:
+                ways.append([1 - gap])
+            elif mistake is known.NUMBERED_CATEGORIES and 1 < (n := len(codes)) <= MAX_CODES:
+                # Codes from 1, in any order: as they are, or over their maximum or their range.
+                ways.append(sorted({gap * x / unit for x in range(1, n) for unit in (1, n, n - 1)}))
+            else:
+                ways.append([gap])
+        return list(map(list, islice(product(*ways), 50)))
+
+    def cells_in_column(self, column: str, scaling: str, gaps: Mapping[str, Range]) -> int:
+        """The misread cells that would put these rows' differences within these ranges.
+
+        One cell can change the new case's value, or the unit, for every row at once.
+        """
+        new, places, units = self.new[column], [], []
+        for row, (low, high) in gaps.items():
+            value = self.table.row(row)[column]
+            if column in self.table.levels:
+                places += [(0, 0, row)] * (low <= (value == new) <= high)
+                continue
+            unit = self.scale_of(column, scaling)[1]
+            places.append((value - high * unit, value - low * unit, row))
+            places.append((value + low * unit, value + high * unit, row))
+            if value != new and scaling != "none":
+                units.append((low / abs(value - new), high / abs(value - new), row))
+        agreeing = (
+            len({row for low, high, row in ranges if low <= point <= high})
+            for ranges in (places, units)
+            for point, _, _ in ranges
+        )
+        return 1 + len(gaps) - max(agreeing, default=1)

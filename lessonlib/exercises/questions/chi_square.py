@@ -1,15 +1,18 @@
 """Questions on CHAID's statistic, from a table of counts with a row for each branch."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from math import inf
 from typing import Any, Self
 
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.question import Question, highest, lowest
+from lessonlib.exercises.question import Question, Slip, highest, lowest
 from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions.impurities import shares
 from lessonlib.exercises.questions.split_steps import branches, class_counts
 from lessonlib.exercises.steps import AnyOf, Choice, Choices, Number, Numbers, Step, Unsuitable
 from lessonlib.exercises.table import Table
@@ -38,7 +41,7 @@ def counts_table(dice: Dice, source: Table | None, column: str) -> Table:
     return Table({"pass": passes, "fail": fails}, names)
 
 
-def expected_step(name: str, counts: Table) -> Step:
+def expected_step(name: str, counts: Table, whole: Table) -> Step:
     split = _split(counts)
     totals, n = class_totals(split), sum(map(sum, split))
     workings = [
@@ -52,7 +55,17 @@ def expected_step(name: str, counts: Table) -> Step:
         labels=[f"{_word(row)}/{label}" for row in counts.names for label in counts.columns],
         decimals=2,
         hint="For each cell, take its row's total × its column's total / the grand total.",
-        mistakes={known.UNIFORM_EXPECTED: lambda: _uniform(split)},
+        bounds=(0, inf),
+        mistakes={
+            known.UNIFORM_EXPECTED: lambda: _uniform(split),
+            known.CLASSES_SPREAD: lambda: (
+                tuple(total / len(split) for total in totals) * len(split)
+            ),
+            known.OBSERVED_FOR_EXPECTED: lambda: sum(split, ()),
+            known.EXPECTED_FROM_ALL: lambda: tuple(
+                sum(row) * p for row in split for p in shares(class_totals(_split(whole)))
+            ),
+        },
     )
 
 
@@ -66,13 +79,20 @@ def _uniform(split: Sequence[Sequence[float]]) -> Any:
 def statistic_step(name: str, counts: Table, expected: Step) -> Step:
     split = _split(counts)
     observed = [count for row in split for count in row]
+
+    def terms(found: Sequence[float], term: Any = lambda gap, e: gap**2 / e) -> list[float]:
+        return [term(abs(o - e), e) if e > 0 else 0 for o, e in zip(observed, found, strict=True)]
+
+    def one_row_or_class(found: Sequence[float]) -> AnyOf:
+        cells, width = terms(found), len(split[0])
+        return AnyOf([sum(cells[:width]), *(sum(cells[at::width]) for at in range(width))])
+
     return Number(
         name,
         "χ², the sum of (observed − expected)² / expected",
         lambda found: pearson_sum(observed, found),
-        by_hand=lambda keep, found: keep.sum(
-            keep.factor((o - e) ** 2) / e for o, e in zip(observed, found, strict=True) if e > 0
-        ),
+        by_hand=lambda keep, found: keep.sum(terms(found, lambda gap, e: keep.factor(gap**2) / e)),
+        bounds=(0, inf),
         uses=[expected.name],
         decimals=2,
         hint="Work out a term for every cell, and add them.",
@@ -81,8 +101,40 @@ def statistic_step(name: str, counts: Table, expected: Step) -> Step:
                 pearson_sum(observed, e) for e in _uniform(split)
             ),
             known.OVER_OBSERVED: lambda found: pearson_sum(found, observed),
+            known.YATES: lambda found: AnyOf(
+                sum(terms(found, term))
+                for term in (
+                    lambda gap, e: (gap - 0.5) ** 2 / e,
+                    lambda gap, e: max(gap - 0.5, 0) ** 2 / e,
+                )
+            ),
+            known.GAPS_NOT_SQUARED: lambda found: sum(terms(found, lambda gap, e: gap / e)),
+            known.GAPS_NOT_DIVIDED: lambda found: sum(terms(found, lambda gap, e: gap**2)),
+            known.CELLS_LEFT_OUT: one_row_or_class,
         },
     )
+
+
+def totals_misread(slips: Sequence[Slip]) -> int:
+    """A misread cell spoils every expected count, but the total of just one row.
+
+    A wrong class total or grand total instead multiplies a whole column by one amount.
+    """
+    rows, factors = defaultdict(list), defaultdict(list)
+    for slip in slips:
+        row, _, label = slip.label.partition("/")
+        rows[slip.line, row].append(slip)
+        factors[slip.line, label].append(slip.given / (slip.due or 1))
+    if all(len(x) > 1 and max(x) < 1.005 * min(x) for x in factors.values()):
+        return len({line for line, _ in factors})
+    off, mixes = set(), defaultdict(list)
+    for (line, row), cells in rows.items():
+        total = sum(slip.given for slip in cells)
+        mixes[line].append(cells[0].given / (total or 1))
+        if abs(total - sum(slip.due for slip in cells)) > 0.05:
+            off.add(row)
+    is_expected = all(max(x) - min(x) < 0.005 for x in mixes.values())  # every row has one mix
+    return max(len(off), 1) if is_expected or len(off) < 2 else len(slips)
 
 
 def _split(counts: Table) -> list[tuple[float, ...]]:
@@ -101,6 +153,7 @@ class ChiSquare(Question):
     """The χ² test of one split. `lessonlib.count_table` makes suitable counts."""
 
     counts: Table
+    misread = staticmethod(totals_misread)
 
     def __post_init__(self) -> None:
         self.counts = Table.of(self.counts)
@@ -123,7 +176,7 @@ class ChiSquare(Question):
         ]
 
     def steps(self) -> list[Step]:
-        expected = expected_step("expected", self.counts)
+        expected = expected_step("expected", self.counts, self.counts)
         return [
             expected,
             statistic_step("chi_square", self.counts, expected),
@@ -136,6 +189,11 @@ class ChiSquare(Question):
                 aliases=dict.fromkeys(["y", "true", "significant"], "yes")
                 | dict.fromkeys(["n", "false", "not significant"], "no"),
                 hint=f"It is significant if χ² is above {CRITICAL[self.freedom]}.",
+                mistakes={
+                    known.COMPARISON_REVERSED: lambda statistic: (
+                        "no" if statistic > CRITICAL[self.freedom] else "yes"
+                    )
+                },
             ),
         ]
 
@@ -145,6 +203,7 @@ class MergeCategories(Question):
     """CHAID's first merge: the χ² of each pair of categories, and the pair most alike."""
 
     counts: Table
+    misread = staticmethod(totals_misread)
 
     def __post_init__(self) -> None:
         self.counts = Table.of(self.counts)
@@ -167,7 +226,7 @@ class MergeCategories(Question):
         for rows in combinations(range(len(self.counts)), 2):
             counts = self.counts.take(rows)
             pairs.append(tuple(map(_word, counts.names)))
-            expected.append(expected_step("expected_{}_{}".format(*pairs[-1]), counts))
+            expected.append(expected_step("expected_{}_{}".format(*pairs[-1]), counts, self.counts))
             statistics.append(statistic_step("chi_{}_{}".format(*pairs[-1]), counts, expected[-1]))
 
         def pair(choose: Any, found: Sequence[float]) -> tuple[str, ...]:

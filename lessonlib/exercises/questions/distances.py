@@ -2,25 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import sqrt
-from typing import Self
+from math import fsum, inf, sqrt
+from typing import Any, Self
 
 from lessonlib.distance import difference
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.question import Question, lowest
+from lessonlib.exercises.question import Question, Slip, lowest
 from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.cases import (
     METRIC_HINTS,
+    METRIC_MISTAKES,
     SCALINGS,
     NewCase,
-    length,
-    metric_mistakes,
 )
 from lessonlib.exercises.steps import AnyOf, Choice, Number, Numbers, Step
 from lessonlib.exercises.table import Table
 from lessonlib.working import Worked, listed, short
+
+
+def _added(gaps: Sequence[float]) -> Worked:
+    return Worked(fsum(gaps), " + ".join(map(short, gaps)))
 
 
 @dataclass
@@ -60,6 +63,7 @@ class Distance(Question):
                 "the absolute difference in each column",
                 lambda: tuple(Worked(gap, f"|{gap.working}|") for gap in gaps),
                 labels=list(self.table.columns),
+                bounds=(0, inf),
                 decimals=0 if all(gap.is_integer() for gap in gaps) else self.decimals,
                 hint="Subtract one row from the other, column by column, and drop the signs.",
                 mistakes={known.SIGNS_KEPT: lambda: AnyOf(d for d in signed if min(d) < 0)},
@@ -70,10 +74,13 @@ class Distance(Question):
                 lambda d: Worked(sum(x**2 for x in d), " + ".join(f"{short(x)}²" for x in d)),
                 by_hand=lambda keep, d: keep.sum(x**2 for x in d),
                 uses=["differences"],
+                bounds=(0, inf),
                 decimals=self.decimals,
                 hint="Square each difference, then add.",
                 mistakes={
                     known.NOT_SQUARED_DIFFERENCES: sum,
+                    known.DOUBLED: lambda d: 2 * sum(d),
+                    known.SUM_SQUARED: lambda d: AnyOf([sum(d) ** 2, sum(signed[0]) ** 2]),
                     known.COLUMN_LEFT_OUT: lambda d: AnyOf(
                         sum(x**2 for x in d) - g**2 for g in d if g
                     ),
@@ -84,6 +91,7 @@ class Distance(Question):
                 "the Euclidean distance",
                 lambda squares, _: Worked(sqrt(squares), f"√{short(squares)}"),
                 uses=["squares", "differences"],
+                bounds=(0, inf),
                 decimals=self.decimals,
                 hint="Take the square root of the sum of squares.",
                 mistakes={
@@ -94,12 +102,15 @@ class Distance(Question):
             Number(
                 "manhattan",
                 "the Manhattan distance",
-                lambda d: length(d, "manhattan"),
+                _added,
                 uses=["differences"],
+                bounds=(0, inf),
                 decimals=self.decimals,
                 hint=METRIC_HINTS["manhattan"],
-                mistakes=metric_mistakes("manhattan", lambda d: d)
-                | {known.SIGNS_ADDED: lambda _: AnyOf(sum(d) for d in signed if min(d) < 0)},
+                mistakes={
+                    **METRIC_MISTAKES["manhattan"],
+                    known.SIGNS_ADDED: lambda _: AnyOf(sum(d) for d in signed if min(d) < 0),
+                },
             ),
         ]
 
@@ -129,17 +140,27 @@ class MixedDistance(NewCase):
             self.shown().select(self.table.attributes),
         ]
 
+    def misread(self, slips: Sequence[Slip]) -> int:
+        rows, slack = {f"terms_{step_name(row)}": row for row in self.rows}, 2 * 10**-self.decimals
+        columns: dict[str, Any] = {slip.label: {} for slip in slips}
+        for line, column, gap, _ in slips:
+            columns[column][rows[line]] = (gap - slack, gap + slack)
+        return sum(self.cells_in_column(column, "max", gaps) for column, gaps in columns.items())
+
     def steps(self) -> list[Step]:
         terms: list[Step] = [
             Numbers(
                 f"terms_{step_name(row)}",
                 f"each attribute's term for {row}",
                 lambda row=row: self.gaps(row, "max"),
-                by_hand=lambda keep, row=row: self.gaps_by_hand(keep, row, "max"),
+                by_hand=lambda keep, row=row: tuple(
+                    map(abs, self.signed_gaps(row, "max", keep=keep.quotient))
+                ),
+                bounds=(0, inf),
                 labels=self.table.attributes,
                 decimals=self.decimals,
                 hint="Nominal: 0 if equal, else 1. Numeric: |difference| / the column's maximum.",
-                mistakes={m: lambda v=v: v for m, v in self.wrong_gaps(row, "max").items()},
+                mistakes=self.gap_mistakes(row, "max", tuple),
             )
             for row in self.rows
         ]
@@ -147,11 +168,12 @@ class MixedDistance(NewCase):
             Number(
                 f"d_{step_name(row)}",
                 f"the distance to {row}",
-                lambda gaps: length(gaps, "manhattan"),
+                _added,
                 uses=[step.name],
+                bounds=(0, inf),
                 decimals=self.decimals,
                 hint="Add the terms. There is no squaring and no root.",
-                mistakes=metric_mistakes("manhattan", lambda gaps: gaps),
+                mistakes=METRIC_MISTAKES["manhattan"],
             )
             for row, step in zip(self.rows, terms, strict=True)
         ]

@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from os.path import commonprefix
 from typing import Any, NamedTuple, Self
 
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.question import Question, highest, lowest
+from lessonlib.exercises.question import Question, Slip, highest, lowest
 from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.pruning import errors
 from lessonlib.exercises.questions.split_steps import count_steps
@@ -46,11 +47,10 @@ def outline(node: Any, way: str = "") -> Iterator[tuple[str, Any]]:
 class Leaf(Number):
     """The number of one of the leaves."""
 
-    leaves: int
     decimals: int = 0
 
     def form(self) -> str:
-        return f"1 to {self.leaves}"
+        return f"1 to {self.bounds[1]}"
 
 
 @dataclass
@@ -113,6 +113,11 @@ class FollowRows(Question):
         leaf = self.leaf(name, MISREAD)
         return None if leaf == self.leaf(name) else leaf
 
+    def misread(self, slips: Sequence[Slip]) -> int:
+        """One misread test sends astray every row whose path parts from the right one there."""
+        ways = ([self.leaves.get(slip.given, slip.line), self.leaves[slip.due]] for slip in slips)
+        return len(set(map(commonprefix, ways)))
+
     def wrong(self, *leaves: int) -> Worked:
         rows = zip(self.table.names, self.table[self.table.target], leaves, strict=True)
         names = [name for name, truth, leaf in rows if self.nodes[self.leaves[leaf]] != truth]
@@ -124,7 +129,7 @@ class FollowRows(Question):
                 f"leaf_{step_name(name)}",
                 f"the number of the leaf that {name} reaches",
                 lambda name=name: self.leaf(name),
-                leaves=len(self.leaves),
+                bounds=(1, len(self.leaves)),
                 hint="Start at the root. Take the yes branch if the test holds, and repeat.",
                 mistakes={known.ON_THE_THRESHOLD: lambda name=name: self.misread_leaf(name)},
             )
@@ -135,6 +140,7 @@ class FollowRows(Question):
             "how many of these rows the tree gets wrong",
             self.wrong,
             uses=[step.name for step in leaves],
+            bounds=(0, len(self.table)),
             decimals=0,
             hint=f"Compare what each row's leaf predicts with its {self.table.target}.",
             mistakes={known.RIGHT_FOR_WRONG: lambda *found: len(found) - self.wrong(*found)},
@@ -170,6 +176,7 @@ class FewestErrors(BestSplit):
                 f"the rows left wrong after a split on {column}",
                 _minorities,
                 uses=[step.name for step in counts],
+                bounds=(0, len(self.table)),
                 decimals=0,
                 hint="In each branch, the rows outside the commonest class are wrong. Add them.",
                 mistakes={known.RIGHT_FOR_WRONG: lambda *split: sum(map(max, split))},

@@ -4,22 +4,35 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, permutations
+from math import inf
+from statistics import median
 from typing import Any, Self
 
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.question import highest, lowest
+from lessonlib.exercises.question import Slip, highest, lowest
 from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.cases import (
     METRIC_HINTS,
+    METRIC_MISTAKES,
+    POWERS,
     SCALINGS,
     NewCase,
     length,
     length_by_hand,
-    metric_mistakes,
 )
-from lessonlib.exercises.steps import AnyOf, Choice, Choices, Number, Numbers, Step, Unsuitable
+from lessonlib.exercises.questions.impurities import shares
+from lessonlib.exercises.steps import (
+    AnyOf,
+    Choice,
+    Choices,
+    Number,
+    Numbers,
+    Step,
+    Unsuitable,
+    applied,
+)
 from lessonlib.exercises.table import Table
 from lessonlib.working import Worked, mean_of, short
 
@@ -96,21 +109,43 @@ class NearestNeighbours(NewCase):
     def targets(self, rows: Sequence[str]) -> list[Any]:
         return [self.table.row(row)[self.table.target] for row in rows]
 
+    def misread(self, slips: Sequence[Slip]) -> int:
+        """Lay all the blame on each column in turn, and see what its differences must have been."""
+        rows = {f"d_{step_name(row)}": row for row in self.table.names}
+        power, slack = POWERS[self.metric], 2 * 10**-self.decimals
+        columns: dict[str, Any] = {column: {} for column in self.new}
+        for line, _, given, due in slips:
+            for column, gap in zip(
+                columns, self.signed_gaps(rows[line], self.scaling), strict=True
+            ):
+                rest = due**power - abs(gap) ** power
+                low, high = (max(given + by, 0) ** power - rest for by in (-slack, slack))
+                if high >= 0:
+                    columns[column][rows[line]] = (max(low, 0) ** (1 / power), high ** (1 / power))
+        return min(
+            self.cells_in_column(column, self.scaling, gaps) + len(slips) - len(gaps)
+            for column, gaps in columns.items()
+        )
+
     def distance_step(self, row: str) -> Step:
-        gaps = self.gaps(row, self.scaling)
-        wrong = self.wrong_gaps(row, self.scaling)
+        signed, power = self.signed_gaps(row, self.scaling), POWERS[self.metric]
         first = "Normalise both rows first. " * (self.scaling != "none")
         return Number(
             f"d_{step_name(row)}",
             f"the distance to {row}",
-            lambda: length(gaps, self.metric, explain=True),
+            lambda: length(self.gaps(row, self.scaling), self.metric, explain=True),
             by_hand=lambda keep: length_by_hand(
-                keep, self.gaps_by_hand(keep, row, self.scaling), self.metric
+                keep,
+                [*map(keep.factor, self.signed_gaps(row, self.scaling, keep=keep.quotient))],
+                self.metric,
             ),
             decimals=self.decimals,
+            bounds=(0, inf),
             hint=first + METRIC_HINTS[self.metric],
-            mistakes=metric_mistakes(self.metric, lambda: gaps)
-            | {m: lambda v=v: length(v, self.metric) for m, v in wrong.items()},
+            mistakes=applied(METRIC_MISTAKES[self.metric], lambda: signed)
+            | self.gap_mistakes(
+                row, self.scaling, lambda gaps: sum(g**power for g in gaps) ** (1 / power)
+            ),
         )
 
     def vote_step(self) -> Step:
@@ -121,6 +156,7 @@ class NearestNeighbours(NewCase):
             uses=["neighbours"],
             options=self.table.classes,
             hint=f"Look up each neighbour's {self.table.target}, and take the commonest.",
+            mistakes={known.OUTVOTED: lambda rows: lowest(Counter(self.targets(rows)))[0]},
         )
 
     def mean_step(self) -> Step:
@@ -131,7 +167,12 @@ class NearestNeighbours(NewCase):
             uses=["neighbours"],
             decimals=1,
             hint=f"Take the mean of the neighbours' {self.table.target}.",
-            mistakes={known.ALL_ROWS_AVERAGED: lambda _: mean_of(self.table[self.table.target])},
+            mistakes={
+                known.ALL_ROWS_AVERAGED: lambda _: mean_of(self.table[self.table.target]),
+                known.SUM_FOR_MEAN: lambda rows: sum(self.targets(rows)),
+                known.NEAREST_ONLY: lambda _: self.targets(self.solved[-2][2])[0],
+                known.MEDIAN: lambda rows: median(self.targets(rows)),
+            },
         )
 
     def weighted_steps(self, distances: list[str]) -> list[Step]:
@@ -158,6 +199,10 @@ class NearestNeighbours(NewCase):
                 uses=["neighbours", *distances],
                 labels=[f"neighbour {place + 1}" for place in range(self.k)],
                 hint="Divide 1 by each neighbour's distance, so that nearer rows count for more.",
+                bounds=(0, inf),
+                mistakes={
+                    known.WEIGHTS_AS_SHARES: lambda rows, *found: shares(weights(rows, *found))
+                },
             ),
             Number(
                 "prediction",
@@ -173,6 +218,7 @@ class NearestNeighbours(NewCase):
                 mistakes={
                     known.EQUAL_VOTES: lambda rows, _: mean(rows, [1] * self.k),
                     known.WEIGHTS_NOT_SUMMED: total,
+                    known.OVER_K: lambda rows, found: total(rows, found) / self.k,
                 },
             ),
         ]

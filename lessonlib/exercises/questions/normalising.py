@@ -2,23 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import sqrt
-from statistics import fmean
+from math import inf, sqrt
+from operator import truediv
+from statistics import fmean, median
 from typing import Any, Self
 
 from lessonlib.distance import euclidean
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.dice import Dice
+from lessonlib.exercises.question import Slip
 from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.cases import (
     METRIC_HINTS,
+    METRIC_MISTAKES,
     SCALINGS,
     NewCase,
     length,
     length_by_hand,
-    metric_mistakes,
 )
-from lessonlib.exercises.steps import Number, Numbers, Step, Unsuitable
+from lessonlib.exercises.steps import AnyOf, Number, Numbers, Step, Unsuitable, applied
 from lessonlib.exercises.table import Table
 from lessonlib.scaling import minus, origin_and_unit
 from lessonlib.working import Worked, short
@@ -81,6 +83,10 @@ class Normalise(NewCase):
             pairs.append((Worked(origin, workings[0]), Worked(unit, workings[1])))
         return list(zip(*pairs, strict=True))
 
+    def misread(self, slips: Sequence[Slip]) -> int:
+        """One cell can spoil both numbers of its column's scale."""
+        return len({(slip.label, slip.line in HOW or slip.line) for slip in slips})
+
     def steps(self) -> list[Step]:
         labels, right = self.table.attributes, self.learnt(self.scaling)
         wrong = {known.RANGE_INCLUDES_NEW: self.learnt(self.scaling, with_new=True)}
@@ -103,6 +109,7 @@ class Normalise(NewCase):
                 lambda at=at: right[at],
                 labels=labels,
                 decimals=self.decimals,
+                bounds=(0 if at else -inf, inf),
                 hint=f"Take {HOW[name]}, from the training rows only.",
                 mistakes={m: lambda v=v[at]: v for m, v in wrong.items() if v[at] != right[at]},
             )
@@ -111,7 +118,20 @@ class Normalise(NewCase):
 
         if self.scaling == "zscore":
             variances = tuple(deviation**2 for deviation in right[1])
-            learning[1].mistakes = {**learning[1].mistakes, known.VARIANCE: lambda: variances}
+            columns = [self.table[name] for name in labels]
+            learning[0].mistakes = {
+                **learning[0].mistakes,
+                known.SUM_FOR_MEAN: lambda: tuple(map(sum, columns)),
+                known.MEDIAN: lambda: tuple(map(median, columns)),
+            }
+            learning[1].mistakes = {
+                **learning[1].mistakes,
+                known.VARIANCE: lambda: variances,
+                known.MEAN_DEVIATION: lambda: tuple(
+                    fmean(abs(x - fmean(c)) for x in c) for c in columns
+                ),
+            }
+        zeros, ones = [0] * len(labels), [1] * len(labels)
 
         def placing(name: str, who: str, case: Mapping[str, float]) -> Step:
             def place(*learnt: Sequence[float]) -> tuple[Worked, ...]:
@@ -129,6 +149,7 @@ class Normalise(NewCase):
                 f"{who}'s normalised values",
                 place,
                 uses=[step.name for step in learning],
+                reads=True,
                 labels=labels,
                 decimals=self.decimals,
                 hint="Divide each value by its column's maximum."
@@ -141,7 +162,21 @@ class Normalise(NewCase):
                     for m, v in wrong.items()
                     if place(*v) != place(*right)
                 }
-                | {known.SIGNS_DROPPED: lambda *learnt: _unsigned(place(*learnt))},
+                | {
+                    known.SIGNS_DROPPED: lambda *learnt: _unsigned(place(*learnt)),
+                    known.BRACKET_LOST: lambda *learnt: (
+                        place([*map(truediv, *learnt)], ones) if learnt[1:] else None
+                    ),
+                    known.ORIGIN_KEPT: lambda *learnt: place(zeros, learnt[-1]),
+                    known.NOT_DIVIDED: lambda *learnt: (
+                        place(learnt[0], ones) if learnt[1:] else None
+                    ),
+                    known.OTHER_SCALING: lambda *_: AnyOf(
+                        place(*zip(*(self.scale_of(c, other) for c in labels), strict=True))
+                        for other in ("max", "minmax", "zscore")
+                        if other != self.scaling
+                    ),
+                },
             )
 
         def gaps(a: Sequence[float], b: Sequence[float]) -> list[float]:
@@ -157,9 +192,10 @@ class Normalise(NewCase):
                 euclidean,
                 by_hand=lambda keep, a, b: length_by_hand(keep, gaps(a, b), "euclidean"),
                 uses=["row_scaled", "new_scaled"],
+                bounds=(0, inf),
                 decimals=self.decimals,
                 hint=METRIC_HINTS["euclidean"],
-                mistakes=metric_mistakes("euclidean", gaps)
+                mistakes=applied(METRIC_MISTAKES["euclidean"], gaps)
                 | {
                     known.NOT_NORMALISED: lambda *_: length(
                         self.gaps(self.row, "none"), "euclidean"

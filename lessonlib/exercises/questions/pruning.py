@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
+from math import inf
 from string import ascii_uppercase
 from typing import Any, NamedTuple, Self
 
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.question import Question, highest, lowest
+from lessonlib.exercises.question import Question, Slip, highest, lowest
 from lessonlib.exercises.steps import Choice, Number, Numbers, Step
 from lessonlib.exercises.table import Table
 from lessonlib.impurity import class_totals
@@ -76,8 +77,13 @@ class WeakestLink(Question):
             ),
         ]
 
+    def misread(self, slips: Sequence[Slip]) -> int:
+        """A misread leaf puts every node above it out by the same amount."""
+        return len({slip.given - slip.due for slip in slips})
+
     def steps(self) -> list[Step]:
         inner = {part.name: part.leaves for part in self.parts() if len(part.leaves) > 1}
+        rows = sum(map(sum, leaves_of(self.tree)))
         both: list[Step] = [
             Numbers(
                 f"errors_{name.lower()}",
@@ -86,7 +92,14 @@ class WeakestLink(Question):
                 labels=["if pruned", "if kept"],
                 decimals=0,
                 hint="Pruned: the node's own minority. Kept: the minorities of its leaves, added.",
-                mistakes={known.OUT_OF_ORDER: lambda v=leaves: _errors_both_ways(v)[::-1]},
+                bounds=(0, sum(map(sum, leaves))),
+                mistakes={
+                    known.OUT_OF_ORDER: lambda v=leaves: _errors_both_ways(v)[::-1],
+                    known.MAJORITY_COUNTED: lambda v=leaves: (
+                        max(class_totals(v)),
+                        sum(map(max, v)),
+                    ),
+                },
             )
             for name, leaves in inner.items()
         ]
@@ -98,7 +111,12 @@ class WeakestLink(Question):
                 uses=[step.name],
                 decimals=2,
                 hint="Take (errors if pruned − errors if kept) / (leaves under the node − 1).",
-                mistakes={known.ALL_LEAVES: partial(_alpha, len(leaves) + 1)},
+                bounds=(0, inf),
+                mistakes={
+                    known.ALL_LEAVES: partial(_alpha, len(leaves) + 1),
+                    known.NOT_PER_LEAF: partial(_alpha, 2),
+                    known.RATES_FOR_ROWS: partial(_alpha, (len(leaves) - 1) * rows + 1),
+                },
             )
             for step, (name, leaves) in zip(both, inner.items(), strict=True)
         ]
@@ -127,6 +145,6 @@ def _errors_both_ways(leaves: list[Sequence[float]]) -> tuple[Worked, Worked]:
     )
 
 
-def _alpha(leaves: int, found: Sequence[float]) -> Worked:
+def _alpha(leaves: float, found: Sequence[float]) -> Worked:
     pruned, kept = found
     return Worked((pruned - kept) / (leaves - 1), f"({pruned:g} − {kept:g})/({leaves} − 1)")

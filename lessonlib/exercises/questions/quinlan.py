@@ -1,5 +1,6 @@
 """Questions on what C4.5 and C5.0 add to ID3: missing values, and boosting."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import mul
 from typing import Any, Self
@@ -7,7 +8,7 @@ from typing import Any, Self
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.question import Question, highest
+from lessonlib.exercises.question import Question, Slip, highest, lowest
 from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.steps import Choice, Number, Numbers, Step, Unsuitable
 from lessonlib.exercises.table import Table
@@ -53,6 +54,10 @@ class MissingValue(Question):
             Table(columns, [f"{self.column} = {level}" for level in self.branches]),
         ]
 
+    def misread(self, slips: Sequence[Slip]) -> int:
+        """One branch's size changes the total, and so every piece."""
+        return len({slip.line if slip.line == "pieces" else slip.label for slip in slips})
+
     def steps(self) -> list[Step]:
         sizes, leaves = zip(*self.branches.values(), strict=True)
         labels, (first, second), ways = list(self.branches), self.classes, len(sizes)
@@ -62,6 +67,7 @@ class MissingValue(Question):
             "the fraction of the row that goes down each branch",
             lambda: tuple(_fraction(size, sum(sizes)) for size in sizes),
             labels=labels,
+            bounds=(0, 1),
             hint="Divide each branch's training rows by the training rows of all the branches.",
             mistakes={known.EQUAL_PIECES: lambda: (1 / ways,) * ways},
         )
@@ -70,6 +76,7 @@ class MissingValue(Question):
             f"the share of {first} in each branch's leaf",
             lambda: tuple(_fraction(leaf[0], sum(leaf)) for leaf in leaves),
             labels=labels,
+            bounds=(0, 1),
             hint=f"Divide the leaf's {first} rows by all of that leaf's rows.",
             mistakes={
                 known.OVER_THE_BRANCH: lambda: tuple(
@@ -83,6 +90,7 @@ class MissingValue(Question):
             _blend,
             by_hand=lambda keep, *lists: keep.sum(map(mul, *lists)),
             uses=[pieces.name, shares.name],
+            bounds=(0, 1),
             hint="Multiply each leaf's share by the fraction of the row that reaches it, and add.",
             mistakes={
                 known.EQUAL_PIECES: lambda _, found: sum(found) / ways,
@@ -96,6 +104,7 @@ class MissingValue(Question):
             uses=[blend.name],
             options=self.classes,
             hint="Choose the class whose blended share is above a half.",
+            mistakes={known.LESS_LIKELY: lambda p: lowest({first: p, second: 1 - p})[0]},
         )
         return [pieces, shares, blend, prediction]
 
@@ -141,6 +150,7 @@ class Reweight(Question):
                 lambda: Worked((right - wrong) / 4, f"({right} − {wrong})/4"),
                 decimals=2,
                 hint="Take a quarter of (the right rows' weight − the wrong rows' weight).",
+                mistakes={known.HALF_MOVED: lambda: (right - wrong) / 2},
             ),
             Number(
                 "wrong_row",

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
+from statistics import fmean, median
 from typing import Self
 
 from lessonlib.exercises import mistakes as known
@@ -68,6 +70,7 @@ class RegressionSplit(Question):
         strict = self.targets(Threshold(self.test.column, self.test.value + 1e-9))
         if not all(values for _, values in groups.values()):
             raise Unsuitable("A branch has no rows.")
+        *sides, everyone = (values for _, values in groups.values())
         means: list[Step] = [
             Number(
                 f"mean_{word}",
@@ -75,9 +78,16 @@ class RegressionSplit(Question):
                 lambda values=values: mean_of(values),
                 decimals=2,
                 hint=f"Add up {self.table.target} over those rows, and divide by their number.",
-                mistakes={known.STRICT_THRESHOLD: lambda v=strict[word][1]: mean_of(v)}
-                if strict[word][1] not in (values, [])
-                else {},
+                mistakes={
+                    known.STRICT_THRESHOLD: lambda v=values, s=strict[word][1]: (
+                        fmean(s) if s != v else None
+                    ),
+                    known.SUM_FOR_MEAN: lambda v=values: sum(v),
+                    known.MEDIAN: lambda v=values: median(v),
+                    known.MEANS_AVERAGED: lambda word=word: (
+                        fmean(map(fmean, sides)) if word == "all" else None
+                    ),
+                },
             )
             for word, (where, values) in groups.items()
         ]
@@ -86,25 +96,30 @@ class RegressionSplit(Question):
                 f"sse_{word}",
                 f"the sum of squared errors {where}",
                 lambda mean, values=values: squared_error(values, mean),
-                by_hand=lambda keep, mean, v=values: keep.sum(
-                    keep.factor(y - mean) ** 2 for y in v
-                ),
+                by_hand=lambda keep, mean, v=values: keep.sum((y - mean) ** 2 for y in v),
                 uses=[f"mean_{word}"],
+                bounds=(0, inf),
                 decimals=1,
                 hint="Subtract the group's own mean from each value, square, and add.",
                 mistakes={
                     known.ERRORS_NOT_SQUARED: lambda mean, v=values: sum(abs(y - mean) for y in v),
                     known.MEAN_FOR_SUM: lambda mean, v=values: squared_error(v, mean) / len(v),
+                    known.SAMPLE_VARIANCE: lambda mean, v=values: (
+                        squared_error(v, mean) / (len(v) - 1)
+                    ),
+                    known.MEAN_KEPT: lambda _, v=values: squared_error(v, 0),
+                    known.OTHER_MEAN: lambda _, v=values: squared_error(v, fmean(everyone)),
                 },
             )
             for word, (where, values) in groups.items()
         ]
-        sizes = [len(groups[word][1]) for word in ("above", "below")]
+        sizes = list(map(len, sides))
         reduction = Number(
             "reduction",
             "the squared error that the split removes",
             lambda whole, a, b: Worked(whole - a - b, f"{short(whole)} − {short(a)} − {short(b)}"),
             uses=["sse_all", "sse_above", "sse_below"],
+            bounds=(0, inf),
             decimals=1,
             hint="Subtract both branches' squared errors from that of all the rows.",
             mistakes={

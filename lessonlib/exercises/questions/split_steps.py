@@ -1,20 +1,31 @@
 """The steps that score one split: counts, impurities, weighted impurity, gain and ratio."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from math import log, log2, log10
+from math import ceil, log2
+from operator import mul
 from typing import Any
 
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
+from lessonlib.exercises.question import Slip
+from lessonlib.exercises.questions.impurities import (
+    ENTROPY_MISTAKES,
+    GINI_MISTAKES,
+    entropy_by_hand,
+    gini_by_hand,
+    shares,
+    terms,
+    weighting_mistakes,
+)
 from lessonlib.exercises.questions.made_up import Test
 from lessonlib.exercises.rounding import Keep
-from lessonlib.exercises.steps import AnyOf, Number, Numbers, Step, Unsuitable
+from lessonlib.exercises.steps import Number, Numbers, Step, Unsuitable, applied
 from lessonlib.exercises.table import Table
 from lessonlib.impurity import class_totals, entropy, gini, split_information, weighted_mean
 from lessonlib.splits import Threshold
 from lessonlib.working import Worked, short
 
-Counts = Sequence[float]
 CRITERIA = {"gini": "weighted Gini", "gain": "information gain", "ratio": "gain ratio"}
 
 
@@ -54,75 +65,58 @@ def count_steps(table: Table, test: Test, prefix: str = "") -> list[Step]:
     strict = {}
     if isinstance(test, Threshold) and test.value in table[test.column]:
         strict = branches(table, Threshold(test.column, test.value + 1e-9))
-    return [
-        Numbers(
+
+    def step(word: str, condition: str, counts: tuple[Worked, ...]) -> Step:
+        return Numbers(
             f"{prefix}counts_{word}",
             f"the class counts where {condition}",
-            lambda rows=rows: class_counts(table, rows),
+            lambda: counts,
             labels=table.classes,
             decimals=0,
+            bounds=(0, len(table)),
             hint=f"Go down the {column_of(test)} column, and tally the class of each such row.",
             mistakes={
-                known.CLASSES_SWAPPED: lambda rows=rows: class_counts(table, rows)[::-1],
-                known.STRICT_THRESHOLD: lambda word=word: (
+                known.CLASSES_SWAPPED: lambda: counts[::-1],
+                known.STRICT_THRESHOLD: lambda: (
                     class_counts(table, strict[word][1]) if strict else None
                 ),
+                known.TOTAL_FOR_COUNT: lambda: (
+                    (*counts[:-1], sum(counts)) if counts[0] > 1 else None
+                ),
+                known.SHARES_FOR_COUNTS: lambda: shares(counts),
             },
         )
-        for word, (condition, rows) in branches(table, test).items()
-    ]
+
+    split = branches(table, test).items()
+    return [step(word, condition, class_counts(table, rows)) for word, (condition, rows) in split]
 
 
-def gini_mistakes(parent_rows: int) -> dict[known.Mistake, Callable[..., Any]]:
-    return {
-        known.NO_ONE_MINUS: lambda counts: 1 - gini(counts),
-        known.NOT_SQUARED_PROPORTIONS: lambda counts: 0,
-        known.PARENT_TOTAL: lambda counts: 1 - sum((n / parent_rows) ** 2 for n in counts),
-    }
+def rows_misread(slips: Sequence[Slip]) -> int:
+    """The most rows that one split has in the wrong place. One row may spoil every split.
+
+    A row that moves leaves one count and joins another. A miswritten count is one slip.
+    """
+
+    def rows(changes: list[float]) -> int:
+        return ceil(max(sum(x for x in changes if x > 0), -sum(x for x in changes if x < 0)))
+
+    splits = defaultdict(list)
+    for slip in slips:
+        splits[slip.line.partition("counts_")[0]].append(slip.given - slip.due)
+    return max(min(rows(x), 1 + rows(sorted(x, key=abs)[:-1])) for x in splits.values())
 
 
-def entropy_mistakes(counts_of: Callable[..., Counts]) -> dict[known.Mistake, Callable[..., Any]]:
-    """The ways to get wrong the entropy of the counts that `counts_of` gives."""
-    return {
-        known.LOG_BASE_10: lambda *used: sum(_terms(counts_of(*used), log10)),
-        known.LOG_BASE_E: lambda *used: sum(_terms(counts_of(*used), log)),
-        known.SIGN_LOST: lambda *used: -sum(_terms(counts_of(*used))),
-        known.TERM_DROPPED: lambda *used: AnyOf(
-            sum(terms) - term for terms in [_terms(counts_of(*used))] for term in terms
-        ),
-    }
-
-
-def _terms(counts: Counts, log: Callable[[float], float] = log2, total: float = 0) -> list[float]:
-    n = total or sum(counts)
-    return [-count / n * log(count / n) for count in counts if count]
-
-
-def gini_by_hand(keep: Keep, counts: Counts) -> float:
-    return 1 - keep.sum(keep.quotient(n / sum(counts)) ** 2 for n in counts)
-
-
-def entropy_by_hand(keep: Keep, counts: Counts) -> AnyOf:
-    """A calculator may lack log₂, so each term, or their sum, may be divided by ln 2 or log 2."""
-    shares = [p for n in counts if (p := keep.quotient(n / sum(counts))) > 0]
-    results = AnyOf()
-    for any_log in log2, log, log10:
-        logs, two = [(p, keep.factor(any_log(p))) for p in shares], keep.factor(any_log(2))
-        results.append(-keep.sum(p * x for p, x in logs) / two)
-        results.append(-keep.sum(p * keep.term(x / two) for p, x in logs))
-        results.append(-keep.sum(p * x / two for p, x in logs))
-    return results
-
-
-def score_steps(counts: Sequence[Step], criterion: str, rows: int, prefix: str = "") -> list[Step]:
-    """The steps from the counts of a split of so many rows to its score, which comes last.
+def score_steps(
+    counts: Sequence[Step], criterion: str, table: Table, prefix: str = ""
+) -> list[Step]:
+    """The steps from the counts of a split of the table to its score, which comes last.
 
     Gain and gain ratio also use a step named `entropy_parent`, which `parent_step` makes.
     """
     if criterion not in CRITERIA:
         raise KeyError(f"There is no criterion {criterion!r}. Choose from {', '.join(CRITERIA)}.")
-    impurities = [_impurity_step(step, criterion, rows) for step in counts]
-    weighted = _weighted_step(f"{prefix}weighted", counts, impurities, criterion, rows)
+    impurities = [_impurity_step(step, criterion, table) for step in counts]
+    weighted = _weighted_step(f"{prefix}weighted", counts, impurities, criterion, table)
     if criterion == "gini":
         return [*impurities, weighted]
     gain = Number(
@@ -130,6 +124,7 @@ def score_steps(counts: Sequence[Step], criterion: str, rows: int, prefix: str =
         "the information gain",
         lambda before, after: Worked(before - after, f"{short(before)} − {short(after)}"),
         uses=["entropy_parent", weighted.name],
+        bounds=impurities[0].bounds,
         hint="Subtract the weighted entropy from the parent's entropy.",
         mistakes={
             known.ENTROPY_FOR_GAIN: lambda before, after: after,
@@ -147,57 +142,64 @@ def parent_step(table: Table) -> Step:
         "the entropy of all the rows, in bits",
         lambda: entropy(counts),
         by_hand=lambda keep: entropy_by_hand(keep, counts),
+        bounds=(0, log2(len(counts))),
         hint="Count the classes over the whole table, and add −p × log₂(p) for each.",
-        mistakes=entropy_mistakes(lambda: counts) | {known.PARENT_IS_ONE: lambda: 1},
+        mistakes=applied(ENTROPY_MISTAKES, lambda: counts) | {known.PARENT_IS_ONE: lambda: 1},
     )
 
 
-def _impurity_step(counts: Step, criterion: str, rows: int) -> Step:
+def _impurity_step(counts: Step, criterion: str, table: Table) -> Number:
+    rows, classes = len(table), len(table.classes)
     where = counts.asks.removeprefix("the class counts ")
     if criterion == "gini":
         return Number(
             counts.name.replace("counts_", "gini_", 1),
             f"the Gini index {where}",
-            gini,
+            lambda found: gini(found) if any(found) else 0,
             by_hand=gini_by_hand,
+            bounds=(0, 1 - 1 / classes),
             uses=[counts.name],
             hint="Turn the branch's counts into proportions, and subtract their squares from 1.",
-            mistakes=gini_mistakes(rows),
+            mistakes={
+                **GINI_MISTAKES,
+                known.PARENT_TOTAL: lambda found: 1 - sum((n / rows) ** 2 for n in found),
+            },
         )
     return Number(
         counts.name.replace("counts_", "entropy_", 1),
         f"the entropy {where}",
-        entropy,
+        lambda found: entropy(found) if any(found) else 0,
         by_hand=entropy_by_hand,
+        bounds=(0, log2(classes)),
         uses=[counts.name],
         hint="Turn the branch's counts into proportions, and add −p × log₂(p) for each above 0.",
-        mistakes=entropy_mistakes(lambda found: found)
-        | {known.PARENT_TOTAL: lambda found: sum(_terms(found, total=rows))},
+        mistakes={
+            **ENTROPY_MISTAKES,
+            known.PARENT_TOTAL: lambda found: sum(terms(found, total=rows)),
+        },
     )
 
 
 def _weighted_step(
-    name: str, counts: Sequence[Step], impurities: Sequence[Step], criterion: str, rows: int
+    name: str, counts: Sequence[Step], impurities: Sequence[Number], criterion: str, table: Table
 ) -> Step:
-    ways = len(counts)
+    ways, is_below_root = len(counts), bool(counts[0].uses)
+    # A table cut from a larger one keeps its row numbers, which start from 0 or 1.
+    last_row = max((int(row) for row in table.names if row.isdecimal()), default=0)
+    uncut = [last_row, last_row + 1] * (last_row > len(table))
 
-    def weighted(*used: Any) -> Worked:
-        return weighted_mean([sum(branch) for branch in used[:ways]], used[ways:])
+    def on_branches(work: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda *used: work([sum(branch) for branch in used[:ways]], used[ways:])
 
     def by_hand(keep: Keep, *used: Any) -> float:
-        sizes = [sum(branch) for branch in used[:ways]]
-        return keep.sum(
-            keep.quotient(n / sum(sizes)) * x for n, x in zip(sizes, used[ways:], strict=True)
-        )
+        weights = map(keep.quotient, shares([sum(branch) for branch in used[:ways]]))
+        return keep.sum(map(mul, weights, used[ways:]))
 
-    def over_the_whole_table(*used: Any) -> float | None:
-        here = sum(map(sum, used[:ways]))
-        return weighted(*used) * here / rows if counts[0].uses else None
-
-    mistakes: dict[known.Mistake, Callable[..., Any]] = {
-        known.PLAIN_AVERAGE: lambda *used: sum(used[ways:]) / ways,
-        known.WHOLE_TABLE: over_the_whole_table,
-    }
+    wrong = {**weighting_mistakes(uncut)}
+    if is_below_root:
+        wrong[known.WHOLE_TABLE] = lambda sizes, xs: sum(map(mul, sizes, xs)) / len(table)
+    mistakes = {mistake: on_branches(work) for mistake, work in wrong.items()}
+    weighted = on_branches(weighted_mean)
     if criterion == "gini":
         mistakes[known.GINI_GAIN] = lambda *used: gini(class_totals(used[:ways])) - weighted(*used)
     return Number(
@@ -206,6 +208,7 @@ def _weighted_step(
         weighted,
         by_hand=by_hand,
         uses=[step.name for step in [*counts, *impurities]],
+        bounds=impurities[0].bounds,
         hint="Multiply each branch's impurity by its share of the rows, and add.",
         mistakes=mistakes,
     )
@@ -218,9 +221,10 @@ def _ratio_steps(prefix: str, counts: Sequence[Step]) -> list[Step]:
             "the split information",
             lambda *split: split_information(split),
             by_hand=lambda keep, *split: entropy_by_hand(keep, list(map(sum, split))),
+            bounds=(0, log2(len(counts))),
             uses=[step.name for step in counts],
             hint="Take the entropy of the branch sizes, ignoring the classes.",
-            mistakes=entropy_mistakes(lambda *split: [sum(branch) for branch in split])
+            mistakes=applied(ENTROPY_MISTAKES, lambda *split: [sum(branch) for branch in split])
             | {known.RATIO_OVER_PARENT: lambda *split: entropy(class_totals(split))}
             | {known.EQUAL_BRANCHES: lambda *split: log2(len(split))},
         ),
@@ -229,6 +233,7 @@ def _ratio_steps(prefix: str, counts: Sequence[Step]) -> list[Step]:
             "the gain ratio",
             lambda gain, bits, _: Worked(gain / bits, f"{short(gain)}/{short(bits)}"),
             uses=[f"{prefix}gain", f"{prefix}split_info", "entropy_parent"],
+            bounds=(0, 1),
             hint="Divide the gain by the split information.",
             mistakes={known.RATIO_OVER_PARENT: lambda gain, _, parent: gain / parent},
         ),

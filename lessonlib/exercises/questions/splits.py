@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any, ClassVar, Self
 
 from lessonlib.exercises import mistakes as known
@@ -12,13 +13,17 @@ from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.made_up import Test
 from lessonlib.exercises.questions.split_steps import (
     CRITERIA,
+    branches,
+    class_counts,
     column_of,
     count_steps,
     parent_step,
+    rows_misread,
     score_steps,
 )
 from lessonlib.exercises.steps import Choice, Step
 from lessonlib.exercises.table import Table
+from lessonlib.impurity import class_totals, information_gain, split_information
 from lessonlib.splits import Threshold
 
 
@@ -35,6 +40,7 @@ class GiniSplit(Question):
     table: Table
     test: Test
     criterion: ClassVar[str] = "gini"
+    misread = staticmethod(rows_misread)
 
     def __post_init__(self) -> None:
         self.table = Table.of(self.table)
@@ -60,7 +66,7 @@ class GiniSplit(Question):
     def steps(self) -> list[Step]:
         counts = count_steps(self.table, self.test)
         parent = [parent_step(self.table)] if self.criterion != "gini" else []
-        return [*counts, *parent, *score_steps(counts, self.criterion, len(self.table))]
+        return [*counts, *parent, *score_steps(counts, self.criterion, self.table)]
 
 
 class InformationGain(GiniSplit):
@@ -82,6 +88,7 @@ class BestSplit(Question):
     table: Table
     tests: Any  # a list of tests, or a dict of thresholds by column
     criterion: str = "gini"
+    misread = staticmethod(rows_misread)
 
     def __post_init__(self) -> None:
         self.table = Table.of(self.table)
@@ -115,7 +122,7 @@ class BestSplit(Question):
         for column, test in self.by_column.items():
             prefix = f"{step_name(column)}_"
             counts = count_steps(self.table, test, prefix)
-            steps += [*counts, *score_steps(counts, self.criterion, len(self.table), prefix)]
+            steps += [*counts, *score_steps(counts, self.criterion, self.table, prefix)]
             scores.append(steps[-1].name)
         best, worst = (lowest, highest) if self.criterion == "gini" else (highest, lowest)
         backwards = known.HIGHEST_GINI if self.criterion == "gini" else known.LOWEST_GAIN
@@ -125,9 +132,16 @@ class BestSplit(Question):
             lambda *found: best(self.scored(found))[0],
             uses=scores,
             hint=f"Choose the {best.__name__} {CRITERIA[self.criterion]}.",
-            mistakes={backwards: lambda *found: worst(self.scored(found))[0]},
+            mistakes={
+                known.GAIN_FOR_RATIO: lambda *_: self.best_by_gain(),
+                backwards: lambda *found: worst(self.scored(found))[0],
+            },
         )
         return [*steps, root]
+
+    def best_by_gain(self) -> str | None:
+        gains = [truth for step, _, truth in self.solved if step.name.endswith("_gain")]
+        return highest(self.scored(gains))[0] if self.criterion == "ratio" else None
 
     def scored(self, scores: Sequence[float]) -> dict[str, float]:
         return dict(zip(self.by_column, scores, strict=True))
@@ -135,3 +149,30 @@ class BestSplit(Question):
     def choice(self, *step: Any, **details: Any) -> Step:
         aliases = {str(test): column for column, test in self.by_column.items()}
         return Choice(*step, options=list(self.by_column), aliases=aliases, **details)
+
+
+class C45Root(BestSplit):
+    """Made-up rows on which the best gain ratio is C4.5's root, and gain alone usually misleads.
+
+    C4.5 passes over any test with less than average gain, so this takes a third, weak test.
+    """
+
+    @classmethod
+    def draw(cls, dice: Dice) -> Self:  # type: ignore[override]
+        misleads = dice.between(1, 4) > 1
+        while True:
+            table, tests = made_up.students(dice, 20, ["house", "tutor", "job", "result"], None)
+            splits = {
+                test: [class_counts(table, rows) for _, rows in branches(table, test).values()]
+                for test in tests
+            }
+            gains = {test: information_gain(split) for test, split in splits.items()}
+            root = max(
+                tests, key=lambda test: round(gains[test] / split_information(splits[test]), 9)
+            )
+            errors_saved = sum(map(max, splits[root])) - max(class_totals(splits[root]))
+            # Saving three errors keeps the root from being pruned.
+            survives = errors_saved >= 3 and gains[root] > fmean(gains.values()) + 0.005
+            lead = gains[root] - max(gains[test] for test in tests if test != root)
+            if survives and (lead < -0.005 if misleads else lead > 0.005):
+                return cls(table, tests, "ratio")

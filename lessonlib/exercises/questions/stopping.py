@@ -8,12 +8,13 @@ from typing import Self
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.question import Question, highest, lowest
+from lessonlib.exercises.question import Question, Slip, highest, lowest
 from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions.impurities import GINI_MISTAKES, gini_by_hand
 from lessonlib.exercises.questions.made_up import Test
-from lessonlib.exercises.questions.split_steps import class_counts, gini_by_hand, gini_mistakes
+from lessonlib.exercises.questions.split_steps import class_counts, rows_misread
 from lessonlib.exercises.questions.splits import GiniSplit
-from lessonlib.exercises.steps import Choice, Number, Step, Unsuitable
+from lessonlib.exercises.steps import AnyOf, Choice, Number, Step, Unsuitable
 from lessonlib.exercises.table import Table
 from lessonlib.impurity import gini
 from lessonlib.working import Worked, short
@@ -26,6 +27,7 @@ class StopOrSplit(Question):
     table: Table
     test: Test
     min_improvement: float
+    misread = staticmethod(rows_misread)
 
     def __post_init__(self) -> None:
         self.table = Table.of(self.table)
@@ -49,17 +51,18 @@ class StopOrSplit(Question):
 
     def steps(self) -> list[Step]:
         counts = class_counts(self.table, range(len(self.table)))
-        slips = {**gini_mistakes(len(self.table)), known.EVEN_PARENT: lambda _: 0.5}
+        slips = {**GINI_MISTAKES, known.EVEN_PARENT: lambda _: 0.5}
         parent = Number(
             "gini_parent",
             "the Gini index of all the rows",
             lambda: gini(counts),
             by_hand=lambda keep: gini_by_hand(keep, counts),
+            bounds=(0, 1 - 1 / len(counts)),
             hint="Count the classes in the whole table, and subtract their squared shares from 1.",
             mistakes={
                 mistake: lambda slip=slip: slip(counts)
                 for mistake, slip in slips.items()
-                if abs(slip(counts) - gini(counts)) > 1e-9
+                if isinstance(wrong := slip(counts), AnyOf) or abs(wrong - gini(counts)) > 1e-9
             },
         )
         improvement = Number(
@@ -67,6 +70,7 @@ class StopOrSplit(Question):
             "how far the split lowers the Gini index",
             lambda before, after: Worked(before - after, f"{short(before)} − {short(after)}"),
             uses=["gini_parent", "weighted"],
+            bounds=parent.bounds,
             hint="Subtract the weighted Gini from the parent's.",
         )
         decision = Choice(
@@ -76,6 +80,11 @@ class StopOrSplit(Question):
             uses=["improvement"],
             options=["split", "stop"],
             hint=f"It splits if the improvement is {self.min_improvement:g} or more.",
+            mistakes={
+                known.COMPARISON_REVERSED: lambda found: (
+                    "stop" if round(found, 9) >= self.min_improvement else "split"
+                )
+            },
         )
         return [*GiniSplit(self.table, self.test).steps(), parent, improvement, decision]
 
@@ -102,6 +111,11 @@ class CheapestTree(Question):
             Table({"leaves": leaves, "rows wrong": errors}, list(self.trees)),
         ]
 
+    def misread(self, slips: Sequence[Slip]) -> int:
+        """A misread α puts every cost out by the same amount for each leaf."""
+        leaves = {f"cost_{step_name(name)}": size[0] for name, size in self.trees.items()}
+        return len({round((slip.given - slip.due) / leaves[slip.line], 2) for slip in slips})
+
     def cost(self, name: str) -> Worked:
         leaves, errors = self.trees[name]
         return Worked(errors + self.alpha * leaves, f"{errors} + {self.alpha:g} × {leaves}")
@@ -117,6 +131,7 @@ class CheapestTree(Question):
                 mistakes={
                     known.SPLITS_CHARGED: lambda name=name: self.cost(name) - self.alpha,
                     known.ERRORS_CHARGED: lambda size=size: size[0] + self.alpha * size[1],
+                    known.NO_PRICE: lambda size=size: sum(size),
                 },
             )
             for name, size in self.trees.items()

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
-from typing import Self
+from typing import Any, Self
 
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.dice import Dice
@@ -38,7 +39,10 @@ class TwoLevelTree(BestSplit):
     ) -> Self:
         if table is None:
             return cls(_two_levels(dice, rows or 20, columns), columns[:-1], criterion)
-        return super().draw(dice, table, columns, rows, criterion)
+        question = super().draw(dice, table, columns, rows, criterion)
+        if any(isinstance(truth, tuple) and not any(truth) for _, _, truth in question.solved):
+            raise Unsuitable("A branch has no rows.")
+        return question
 
     def prompt(self) -> list[str | Table]:
         return [
@@ -53,21 +57,20 @@ class TwoLevelTree(BestSplit):
     def first_branch(self, test: Test) -> str:
         return "≥ the threshold" if isinstance(test, Threshold) else self.table.levels[test][0]
 
-    def larger_branch(self, root: str) -> Table:
-        parts = {
-            word: rows for word, (_, rows) in branches(self.table, self.by_column[root]).items()
-        }
-        return self.table.take(parts[highest({word: len(parts[word]) for word in parts})[0]])
+    def rows_under(self, root: str, by_size: Any) -> Table:
+        parts = dict(branches(self.table, self.by_column[root]).values())
+        return self.table.take(parts[by_size({name: len(parts[name]) for name in parts})[0]])
 
     def others(self, root: str) -> list[str]:
         return [column for column in self.by_column if column != root]
 
-    def counts_under(self, root: str, which: int, branch: int) -> tuple[float, ...]:
-        subset = self.larger_branch(root)
+    def counts_under(self, which: int, branch: int, by_size: Any, root: str) -> tuple[float, ...]:
+        subset = self.rows_under(root, by_size)
         split = list(branches(subset, self.by_column[self.others(root)[which]]).values())
         if len(split) != 2:
             raise TypeError("TwoLevelTree needs attributes with two branches each.")
-        return class_counts(subset, split[branch][1])
+        _, rows = split[branch]  # under the wrong root, there may be none
+        return class_counts(subset, rows) if rows else (0,) * len(subset.classes)
 
     def steps(self) -> list[Step]:
         if self.criterion != "gini" or len(self.tests) != 3:
@@ -79,15 +82,20 @@ class TwoLevelTree(BestSplit):
                 Numbers(
                     f"{word}_counts_{branch + 1}",
                     f"the class counts in branch {branch + 1} of the {word} other attribute",
-                    lambda root, which=which, branch=branch: self.counts_under(root, which, branch),
+                    partial(self.counts_under, which, branch, highest),
                     uses=["root"],
+                    reads=True,
+                    bounds=(0, len(self.table)),
+                    mistakes={
+                        known.SMALLER_BRANCH: partial(self.counts_under, which, branch, lowest)
+                    },
                     labels=self.table.classes,
                     decimals=0,
                     hint="Cross out the rows of the root's smaller branch, and tally the rest.",
                 )
                 for branch in (0, 1)
             ]
-            steps += [*counts, *score_steps(counts, "gini", len(self.table), f"{word}_")]
+            steps += [*counts, *score_steps(counts, "gini", self.table, f"{word}_")]
             scores.append(steps[-1].name)
 
         def runner_up(root: str, _: float, __: float, *found: float) -> str:
@@ -99,7 +107,10 @@ class TwoLevelTree(BestSplit):
             lambda root, a, b, *_: lowest(dict(zip(self.others(root), (a, b), strict=True)))[0],
             uses=["root", *scores, *at_root],
             hint="Choose the lower weighted Gini on this branch's rows, not at the root.",
-            mistakes={known.RANKED_ONCE: runner_up},
+            mistakes={
+                known.RANKED_ONCE: runner_up,
+                known.WORSE_TEST: lambda root, a, b, *_: self.others(root)[b > a],
+            },
         )
         return [*steps, child]
 

@@ -5,15 +5,18 @@ import pandas as pd
 import pytest
 from scipy import stats
 from scipy.spatial import distance
+from sklearn.metrics import mutual_info_score
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from lessonlib import C45
 from lessonlib.datasets import FLOWER_THRESHOLDS, customers, david, flowers, penguins
 from lessonlib.exercises import Assignment
 from lessonlib.exercises import questions as q
 from lessonlib.exercises.marking import mark
 from lessonlib.exercises.solutions import answer_text
+from tests.exercises.course import RECIPES, variant
 from tests.exercises.masters import QUESTIONS, question_for
 
 SCALERS = {"max": MaxAbsScaler, "minmax": MinMaxScaler, "zscore": StandardScaler}
@@ -202,3 +205,18 @@ def test_every_type_takes_an_instructors_table(kind, columns, tmp_path, monkeypa
     assert len({answer_text(question) for question in variants}) == 3
     assert len({tuple(step.name for step in question.steps()) for question in variants}) == 1
     assert all(mark(question, answer_text(question)).fraction == 1 for question in variants)
+
+
+@pytest.mark.parametrize("count", [20, pytest.param(1000, marks=pytest.mark.slow)])
+def test_c45_agrees_on_the_root_and_gain_alone_usually_does_not(count):
+    key = next(key for key, (kind, _) in RECIPES.items() if kind == "C45Root")
+    misled = 0
+    for question in (variant(key, n) for n in range(count)):
+        rows, answers = frame(question.table), key_of(question)
+        tree = C45().fit(rows.drop(columns="result"), rows["result"])
+        assert repr(tree.text()).startswith(answers["root"] + " ")
+        gains = {name: mutual_info_score(rows[name], rows["result"]) for name in question.tests}
+        if (by_gain := max(gains, key=gains.get)) != answers["root"]:
+            misled += 1
+            assert mark(question, f"root = {by_gain}").steps[-1].mistake.id == "GAIN_FOR_RATIO"
+    assert misled > 0.6 * count

@@ -1,0 +1,97 @@
+"""Find the mistake that gives a wrong value: one of its step's own, or one that any step allows."""
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from typing import Any
+
+from lessonlib.exercises import mistakes as known
+from lessonlib.exercises.mistakes import Mistake, slide_versions
+from lessonlib.exercises.steps import Number, Step, items
+from lessonlib.exercises.verdicts import StepMark
+
+Ways = Sequence[tuple[Any, Sequence[Any]]]  # results that would earn the mark, with their inputs
+Named = tuple[Mistake, Any, str]  # a mistake, the exact value that it gives, and any detail
+
+# What a mistake does to the right number, and how to undo that.
+CHANGES: list[tuple[Mistake, Callable[[float], float], Callable[[float], float]]] = [
+    (known.WRONG_SIGN, operator.neg, operator.neg),
+    *(
+        (known.DECIMAL_POINT, ten.__mul__, ten.__rtruediv__)
+        for ten in (10.0, 0.1, 100.0, 0.01, 1e3, 1e-3)
+    ),
+    (known.UPSIDE_DOWN, lambda x: 1 / x, lambda x: 1 / x),
+    (known.COMPLEMENT, lambda x: 1 - x if 0 < x < 1 else math.nan, lambda x: 1 - x),
+    (known.SQUARE, lambda x: x * x, math.sqrt),
+    (known.ROOT, math.sqrt, lambda x: x * x),
+]
+MAX_FACTOR = 6
+OPERATIONS = {"+": operator.add, "−": operator.sub, "×": operator.mul, "/": operator.truediv}
+
+
+def own_mistake(step: Step, value: Any, ways: Ways) -> Named | None:
+    """The step's mistake that comes closest. Of two that agree, the one listed first."""
+    for result, inputs in ways:
+        wrong = step.wrong_results(inputs) + slide_versions(result)
+        errors = [round(step.error(value, exact), 3) for _, exact in wrong]
+        if errors and min(errors) < 1:
+            return *wrong[errors.index(min(errors))], ""
+    return None
+
+
+def general_mistake(step: Step, value: Any, ways: Ways) -> Named | None:
+    if not isinstance(step, Number):
+        return None
+    return next((named for way in ways for named in _general(step, value, *way)), None)
+
+
+def _general(step: Number, value: Any, due: Any, inputs: Sequence[Any]) -> Iterator[Named]:
+    if isinstance(value, tuple) and step.error(sorted(value), sorted(due)) < 1:
+        yield known.WRONG_ORDER, None, ""
+    wrong = [pair for pair in zip(items(value), items(due), strict=True) if step.differ(*pair)]
+    for mistake, change, undo in CHANGES:
+        # One small whole number is too often the square of another by chance.
+        is_chance = mistake in (known.SQUARE, known.ROOT) and not step.decimals and len(wrong) < 2
+        if not is_chance and all(_is_changed(step, *pair, change, undo) for pair in wrong):
+            yield mistake, None, ""
+    if step.decimals and len(wrong) == len(items(value)):
+        yield from _factors(step, wrong)
+    numbers = [
+        pair for pair in zip(step.uses, inputs, strict=True) if isinstance(pair[1], int | float)
+    ]
+    if len(numbers) > 1 and step.decimals and not isinstance(value, tuple):
+        for (a, x), (b, y) in numbers[:2], numbers[1::-1]:
+            for sign, operation in OPERATIONS.items():
+                if x and y and step.error(value, operation(x, y)) < 1:
+                    yield known.WRONG_OPERATION, operation(x, y), f"It is {a} {sign} {b}."
+
+
+def _factors(step: Number, wrong: Sequence[tuple[float, float]]) -> Iterator[Named]:
+    """A small factor, between numbers with enough digits to rule out chance."""
+    small, large = sorted(wrong[0], key=abs)
+    if abs(small) * 10**step.decimals > 50 and 1.5 < large / small < MAX_FACTOR + 0.5:
+        factor = round(large / small)
+        sign, by = ("×", factor) if wrong[0][0] == large else ("/", 1 / factor)
+        if all(_is_changed(step, *pair, lambda x: x * by, lambda x: x / by) for pair in wrong):
+            yield known.WRONG_FACTOR, None, f"It is the right value {sign} {factor}."
+
+
+def _is_changed(step: Number, given: float, due: float, change: Any, undo: Any) -> bool:
+    """Whether the change, made before or after rounding, turns the due number into the given."""
+    try:
+        return math.isclose(given, change(due), rel_tol=0.05) and not (
+            step.differ(given, change(due)) and step.differ(undo(given), due)
+        )
+    except (ArithmeticError, ValueError):
+        return False
+
+
+def name_swaps(lines: Sequence[StepMark]) -> None:
+    """Name the pairs of wrong lines that hold each other's values."""
+    lost = [line for line in lines if not line.earned and isinstance(line.step, Number)]
+    for a, b in combinations(lost, 2):
+        alike = type(a.step) is type(b.step) and len(items(a.value)) == len(items(b.value))
+        if alike and a.step.error(a.value, b.due) < 1 and b.step.error(b.value, a.due) < 1:
+            a.name_as(known.LINES_SWAPPED, f"It has changed places with {b.name}.")
+            b.name_as(known.LINES_SWAPPED, f"It has changed places with {a.name}.")
