@@ -8,7 +8,7 @@ from math import isclose
 
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.question import Question, Slip
-from lessonlib.exercises.steps import Number, Numbers, items
+from lessonlib.exercises.steps import Number, items
 from lessonlib.exercises.verdicts import StepMark, Verdict
 
 MAX_MISREAD = 2
@@ -32,7 +32,7 @@ def stop_carrying(question: Question, lines: list[StepMark]) -> None:
                 line.verdict, line.detail = Verdict.UNFOUNDED, f"{reason}."
         elif line.verdict in (Verdict.WRONG, Verdict.MISTAKE) and isinstance(line.step, Number):
             copies = [m for m in lines[:at] if m.value == line.value and m.truth != line.truth]
-            if copies and not _is_coincidence(question, line, copies[-1], misread):
+            if copies and not _is_coincidence(question, line, copies, misread):
                 reason = f"{line.name} only repeats {copies[-1].name}"
                 if not line.mistake:
                     line.name_as(known.COPIED, f"It repeats {copies[-1].name}.")
@@ -51,12 +51,12 @@ def _cells(question: Question, slips: list[Slip]) -> int:
 
 
 def _is_coincidence(
-    question: Question, line: StepMark, earlier: StepMark, misread: dict[str, list[Slip]]
+    question: Question, line: StepMark, copies: list[StepMark], misread: dict[str, list[Slip]]
 ) -> bool:
     """Whether one slip or named mistake could have made a line equal to an earlier one."""
     if not line.step.reads:
-        return bool(line.mistake and earlier.name in line.step.uses) or _digits_kept(line) >= 0
-    if line.mistake or not isinstance(line.step, Numbers):
+        return bool(line.mistake and copies[-1].name in line.step.uses) or _digits_kept(line) >= 0
+    if line.mistake or len(copies) * len(items(line.value)) == 1:  # two distances are often equal
         return True
     return _cells(question, sum(misread.values(), [])) < 2
 

@@ -23,14 +23,14 @@ def names_in(node):
     return {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
 
 
-def asked_in(path):
+def asked_in(path, call="lesson.ask"):
     """Run just the statements of a lesson that its questions need."""
     needed, kept = set(), []
     for line in reversed(statements(path)):
         text = ast.unparse(line)
         sets = set().union(*map(names_in, getattr(line, "targets", [])))
         imports = {alias.asname or alias.name for alias in getattr(line, "names", [])}
-        if text.startswith("lesson.ask") or (sets | imports) & needed:
+        if text.startswith(call) or (sets | imports) & needed:
             needed |= names_in(line)
             kept.insert(0, text)
     names = {}
@@ -55,6 +55,10 @@ RECIPES = HOMEWORK | {
     if hasattr(getattr(questions, kind), "draw") and (kind, {}) not in HOMEWORK.values()
 }
 RECIPES["z-score vote"] = ("NearestNeighbours", {"scaling": "zscore"})
+RECIPES["version 1's root"] = (
+    "BestSplit",
+    {"columns": ["absences", "job", "result"], "criterion": "ratio"},
+)
 RECIPES["by max"] = ("Normalise", {"scaling": "max"})
 RECIPES["root by gain"] = ("BestSplit", {"criterion": "gain"})
 

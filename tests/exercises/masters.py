@@ -20,4 +20,9 @@ def question_for(assignment, name, student_id):
 
 
 SHEETS = {path.stem: sheet_of(path) for path in sorted(SOURCE.glob("*/*.ipynb"))}
+# Version 1's hand-outs asked another fourth question in hw4, and are still marked on it.
+del SHEETS["hw4-gain"]._recipes["root"]
+SHEETS["hw4-gain"].add(
+    "root", "BestSplit", columns=["absences", "job", "result"], criterion="ratio"
+)
 QUESTIONS = {f"{s.name}/{name}": (s, name) for s in SHEETS.values() for name in s.names}

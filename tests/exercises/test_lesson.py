@@ -1,5 +1,7 @@
 """Lessons and assignments, through a real IPython shell."""
 
+import json
+
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
@@ -7,8 +9,10 @@ from IPython.utils.capture import capture_output
 from lessonlib import Threshold, gini
 from lessonlib.datasets import flowers
 from lessonlib.exercises import Assignment, Lesson, questions
+from lessonlib.exercises.cells import lines_of, split_cell
 from lessonlib.exercises.scoring import score
 from lessonlib.exercises.solutions import answer_text
+from tests.exercises.course import ROOT, asked_in
 from tests.exercises.masters import question_for
 
 RIGHT = "counts_above = 0, 5\ncounts_below = 8, 3\ngini_above = 0\ngini_below = .397\nweighted = "
@@ -40,6 +44,17 @@ def sheet(run):
     sheet = Assignment("hw", seed="spring")
     sheet.add("q", "GiniSplit")
     return sheet
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_every_answer_cell_has_its_own_questions_lines(path):
+    asked = asked_in(path, ("lesson.ask", "lesson.practice"))
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    answers = dict(filter(None, (split_cell("".join(cell["source"])) for cell in cells)))
+    assert len(answers) == len(asked)
+    for name, body in answers.items():
+        forms = asked[f"{path.name[:2]}/{name}"].forms()
+        assert [line.name for line in lines_of(body)] == [form["name"] for form in forms]
 
 
 def test_a_blank_answer_scores_zero_and_shows_no_solution(run, lesson):
