@@ -35,8 +35,8 @@ def evaluate(text: str, names: Names | None = None) -> list[float]:
     """
     if len(text) < 30 and PLAIN.fullmatch(text.strip()):
         return [float(text)]
-    tokens = tokens_of(text)
     names, values, error = names or {}, [], None
+    tokens = tokens_of(text, names)
     ambiguous = any("," in token or len(names.get(token, ())) > 1 for token in tokens)
     for thousands in (False, True) if ambiguous else (False,):
         try:

@@ -18,20 +18,17 @@ TOO_FAR = "what you read from the table is too far from your own numbers"
 
 def stop_carrying(question: Question, lines: list[StepMark]) -> None:
     """Take the mark from each carried line that rests on something other than a slip."""
-    misread = {m.name: m.slips for m in lines if m.step.reads and m.verdict is Verdict.WRONG}
-    unsound: dict[str, str] = {}  # for each line that carries nothing, the reason
-    slips: list[Slip] = []
-    values_read, too_far = 0, None
+    read = [line for line in lines if line.step.reads]
+    misread = {line.name: line.slips for line in read if line.verdict is Verdict.WRONG}
+    reasons: dict[str, str] = {}  # why each line carries nothing, or ""
     for at, line in enumerate(lines):
-        reason = ""
+        above, reason = lines[:at], ""
         if line.verdict is Verdict.CARRIED:
-            if too_far is None:  # two slips explain any two numbers, so they need a third
-                too_far = _cells(question, slips) > max(1, min(MAX_MISREAD, values_read - 1))
-            reason = next(filter(None, map(unsound.get, line.step.uses)), TOO_FAR * too_far)
-            if reason:
+            reason = next(filter(None, map(reasons.get, line.step.uses)), "")
+            if reason := reason or TOO_FAR * _is_too_far(question, above, misread, len(read)):
                 line.verdict, line.detail = Verdict.UNFOUNDED, f"{reason}."
         elif line.verdict in (Verdict.WRONG, Verdict.MISTAKE) and isinstance(line.step, Number):
-            copies = [m for m in lines[:at] if m.value == line.value and m.truth != line.truth]
+            copies = [m for m in above if m.value == line.value and m.truth != line.truth]
             if copies and not _is_coincidence(question, line, copies, misread):
                 reason = f"{line.name} only repeats {copies[-1].name}"
                 if not line.mistake:
@@ -40,10 +37,20 @@ def stop_carrying(question: Question, lines: list[StepMark]) -> None:
                 line.name_as(known.OUT_OF_RANGE, f"It must be {possible}.")
                 is_near = all(isclose(slip.given, slip.due, rel_tol=NEAR) for slip in line.slips)
                 reason = "" if is_near or _digits_kept(line) > 0 else f"{line.name} is impossible"
-        unsound[line.name] = reason
-        if line.step.reads:
-            values_read, too_far = values_read + len(items(line.value)), None
-            slips += misread.get(line.name, [])
+        reasons[line.name] = reason
+
+
+def _is_too_far(
+    question: Question, above: list[StepMark], misread: dict[str, list[Slip]], lines_read: int
+) -> bool:
+    """Two slips explain any two numbers, and one explains any one, so less is allowed there."""
+    read = [line for line in above if line.step.reads]
+    values = sum(len(items(line.value)) for line in read)
+    slips = [slip for line in read for slip in misread.get(line.name, [])]
+    if slips and values == lines_read == 1 and isinstance(read[0].step, Number):
+        is_one_digit = len(f"{abs(slips[0].given - slips[0].due):.6f}".strip("0.")) == 1
+        return not is_one_digit and _digits_kept(read[0]) < 0
+    return _cells(question, slips) > max(1, min(MAX_MISREAD, values - 1))
 
 
 def _cells(question: Question, slips: list[Slip]) -> int:

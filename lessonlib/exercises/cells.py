@@ -12,8 +12,9 @@ MAX_ID_LENGTH = 100
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad"))
 QUOTES = "\"'“”‘’„«»`"
 HEADING = re.compile(r"^[ \t\ufeff]*%% ?answer[ \t\xa0]+([^\s#]+).*\n?", re.MULTILINE | re.I)
-OPENS = re.compile(r"[=≈]|[)\]},;]|[-+*/^×÷·⋅−–—].*\w|\\(times|cdot)")  # a continuation
-WAITS = re.compile(r"[-+*/^×÷·−–—=≈(\[{,;\\]$")  # how an unfinished line ends
+# How a line starts if it goes on from the last, and how one ends if it is unfinished.
+OPENS = re.compile(r"[=≈]|[)\]},;]|[-+*/^×÷·⋅−–—].*\w|\\(times|cdot)|(x|minus|plus) [\d(]")
+WAITS = re.compile(r"[-+*/^×÷·−–—=≈(\[{,;\\]$")
 NAMED = re.compile(r"[-*+•\s]*[^\W\d][\w -]*\** *[=:≈]")
 PROSE = re.compile(r".[^+*/^()=]*\b[^\W\d_]{2,} +[^\W\d_]{2,}\b[^+*/^=]*")
 
@@ -63,7 +64,7 @@ def lines_of(body: str) -> list[AnswerLine]:
         text, _, comment = row.translate(INVISIBLE).partition("#")
         if not (text := text.strip()[: 2 * MAX_LINE_LENGTH]) or text.startswith("```"):
             continue
-        if lines and _runs_on(lines[-1], text):
+        if lines and _runs_on(lines, text):
             last = lines.pop()
             number, text = last.number, last.whole.removesuffix("\\") + "\n" + text
         lines.append(answer_line(number, text, comment))
@@ -73,9 +74,12 @@ def lines_of(body: str) -> list[AnswerLine]:
     return lines
 
 
-def _runs_on(last: AnswerLine, text: str) -> bool:
-    unfinished = OPENS.match(text) or WAITS.search(last.text[-1:])
-    return bool(unfinished and not NAMED.match(text) and not PROSE.fullmatch(text[:200]))
+def _runs_on(lines: list[AnswerLine], text: str) -> bool:
+    if NAMED.match(text):  # a dash before it is a bullet, unless it names a line that is above
+        name = answer_line(0, text).name
+        return text[0] in "-+*" and any(line.name == name and line.text for line in lines)
+    unfinished = OPENS.match(text) or WAITS.search(lines[-1].text[-1:])
+    return bool(unfinished and not PROSE.fullmatch(text[:200]))
 
 
 def answer_line(number: int, whole: str, comment: str = "") -> AnswerLine:

@@ -11,11 +11,11 @@ from typing import Any
 
 from lessonlib.exercises.arithmetic import MAX_DEPTH, Names, evaluate
 from lessonlib.exercises.cells import QUOTES
-from lessonlib.exercises.notation import Refused
+from lessonlib.exercises.notation import PLAIN, Refused
 
 Form = Mapping[str, Any]
 
-EQUALS = re.compile(r"[=≈]|\\approx")
+EQUALS = re.compile(r"[-=]>|[=≈→]|\\approx")
 DECIMAL = r"[-−]?\d*[.,·](\d+)"
 SEPARATORS = (";", r";|,\s", "[;,]", r"[;\n]", r"[;\n]|,\s", r"[;,\n]", r"[;\s]|,\s", r"[;,\s]")
 
@@ -31,7 +31,12 @@ def read_value(form: Form, text: str, names: Names) -> list[Any]:
 
 def _number(text: str, names: Names) -> list[float]:
     """The end of a chain such as `48/121 = 0.397`, or a value that is given twice."""
+    if PLAIN.fullmatch(text.strip()):
+        return evaluate(text)
+    text = re.sub(r"\(\s*[=≈~]([^()]*)\)", r"=\1", text.replace("[", "(").replace("]", ")"))
     *working, result = _links(text)
+    if working and not re.search(r"\d", result) and _values(working[-1], names):
+        result = working.pop()  # as in `0.397 = gini_below`
     for link in working:
         # As in `0.397, where n = 11`: what follows is the value of something else.
         changes_subject = re.search(r"[\d)][,;\s]+[^\W\d][\w\s]*$|[<>!]$", link)
@@ -46,7 +51,8 @@ def _number(text: str, names: Names) -> list[float]:
                 if len(digits[1]) > 1:
                     return other
                 raise Refused("write * before the bracket for a product, or = for a result")
-        is_weighted = re.search(r"\([\d.,]+\)", pair[1])  # as in 5/16 (0) + 11/16 (0.397)
+        # Other products show what the last bracket is, as in 5/16 (0) + 11/16 (0.397).
+        is_weighted = re.search(r"([/.,]\d+|\))\s*\([\d.,]+\)", pair[1])
         if outside and pair[2] and re.fullmatch(r"[-−\d.,·%]+", pair[3]) and not is_weighted:
             raise Refused("write * before the bracket for a product, or = for a result")
     return evaluate(result, names)
@@ -67,6 +73,8 @@ def _numbers(text: str, labels: Sequence[str], names: Names) -> list[tuple[float
     problem = None
     for items in _cuts(text, labels):
         try:
+            if sum(item.strip().startswith("- ") for item in items) > 1:
+                raise Refused("close up each minus sign, and use no dashes or bullets")
             readings = [_item(item, labels, names) for item in items]
         except Refused as why:
             problem = problem or why
@@ -110,6 +118,8 @@ def _without_labels(text: str, labels: Sequence[str]) -> tuple[str, list[int]]:
 
 def _item(text: str, labels: Sequence[str], names: Names) -> list[float]:
     """An item may have working before it, but not a total after it or a name of its own."""
+    if re.fullmatch(r"\s*(\d+\.|00+\d*)", text):
+        raise Refused(f"'{text.strip()}' is not a whole item; put a comma and a space between them")
     values = _number(text, names)
     for link in _links(text)[:-1]:
         worked = _values(link, names)
@@ -137,7 +147,7 @@ def _choice(text: str, form: Form) -> str:
     if text in form["options"]:
         return text
     head, *reason = re.split(
-        r"(?<=\S)\s*\(|[,;:]\s|\s(?:because|since|as|[-–—])\s", text, maxsplit=1
+        r"(?<=\S)\s*\(|[,;:.]\s|\s(?:because|since|as|[-–—])\s|\s(?=p\s*[<>])", text, maxsplit=1
     )
     for attempt, rest in (text, ""), (head, "".join(reason)):
         for spelling, option in _spellings(form):
@@ -149,13 +159,16 @@ def _choice(text: str, form: Form) -> str:
 
 
 def options_in(text: str, form: Form) -> set[str]:
-    """The options that a text mentions. One of a single letter must be in its own case."""
-    return {
-        option
-        for spelling, option in _spellings(form)
-        if text
-        and re.search(rf"(?<!\w){re.escape(spelling)}(?!\w)", text, re.I * (len(spelling) > 1))
-    }
+    """The options that a text mentions. A single letter counts only as an option's own name."""
+    found = set()
+    for spelling, option in (
+        sorted(_spellings(form), key=lambda pair: -len(pair[0])) if text else ()
+    ):
+        word = rf"(?<!\w){re.escape(spelling)}(?!\w)"
+        text, times = re.subn(word, " ", text, flags=re.I * (len(spelling) > 1))
+        if times and (len(spelling) > 1 or spelling == option):
+            found.add(option)
+    return found
 
 
 def _spellings(form: Form) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 
 from lessonlib.exercises.cells import QUOTES
 
@@ -22,10 +23,12 @@ AMBIGUOUS = [
         r"\d\s*[¼-¾⅐-⅞]|(?<![\w^])\d+\s*\\[dt]?frac",
         "write a mixed number with a plus, as in 1 + 1/2",
     ),
-    (r"\\sqrt\s*\[", "write that root as a power, as in 8^(1/3)"),
+    (r"\\sqrt\s*[\[(]\d+[\])]\s*\{", "write that root as a power, as in 8^(1/3)"),
     (r"\b(math|np|numpy)\.log\([^()]*,", "give a logarithm one number, as in log2(8)"),
     (r"(?<![\d.,/])[1-9]\d*·\d+(?![\d.,/])", "· may be a point or a product here: write . or *"),
     (r"^\d+[.,]\d*\(\d+\)$", "write a recurring decimal out, or a product with *"),
+    (r"\d[₀-₉]|[×x*]\s*10-\d+$", "write a power with ^, as in 10^-2"),
+    (r"/\d{1,3} \d{3}\b", "put a sign between the numbers, or close up the space"),
 ]
 # Each is applied in turn, to text in lower case.
 REWRITES = [
@@ -39,13 +42,13 @@ REWRITES = [
     (r"log_ ?(?:\((2|10)\)|(2|10))", r"log\1\2 "),
     (r"(?<=\d)\(,\)(?=\d)", ","),
     (r"^\s*(~|about\b|approx\w*\.?|leaf)|[\s.,;]+$", ""),
-    (rf"(?:(?:[\s,]*\( ?{REMARK} ?\)|,?\s+{REMARK}|(?<=[\d)]){UNIT})){{1,3}}$", ""),
     (r"(?<![\d.,])0·(?=\d+(?![\d/]|[.,]\d))", "0."),
     (r"^\s*,(?=\d)", "."),
     (r"\*\*", "^"),
     (r"·|(?<![^\W\d])x(?=\s*[\d(])(?<=[\d)\s]x)", "*"),
     (r"√", " sqrt "),
 ]
+REMARKS = re.compile(rf"(?<=[\d)%])(?:,? ?\( ?{REMARK} ?\)|,? {REMARK}|{UNIT}){{1,3}}$")
 GROUPED = re.compile(r"(?<![\w.,])[1-9]\d{0,2}( \d{3})+(?!\d)")
 TOKEN = re.compile(
     r"(?:\d+(?:[.,]\d+)*\.?|\.\d+)(?:e[-+]?\d+)?|(?:log2|log10|sqrt|ln)(?![^\W\d])|\w+|\S"
@@ -65,7 +68,7 @@ def plain_text(text: str) -> str:
     return text.translate(SYMBOLS).lower().strip().strip(QUOTES)
 
 
-def tokens_of(text: str) -> list[str]:
+def tokens_of(text: str, names: Container[str] = ()) -> list[str]:
     """The numbers, names and signs of some arithmetic, without its unit or precision.
 
     >>> tokens_of(r"\\frac{0·5}{2} bits (3 d.p.)")
@@ -77,6 +80,10 @@ def tokens_of(text: str) -> list[str]:
     text = " ".join(plain_text(text).split())
     for pattern, replacement in REWRITES:
         text = re.sub(pattern, replacement, text)
+    if remark := REMARKS.search(text := " ".join(text.split())):
+        # The unit in `12 rows` may also be a line's name, as in `1/2 rows`.
+        is_unit = PLAIN.fullmatch(text[: remark.start()]) and len(remark[0]) > 2
+        text = text if remark[0].strip() in names and not is_unit else text[: remark.start()]
     text = GROUPED.sub(lambda number: number[0].replace(" ", ""), text)
     return ["*" if token == "x" and at else token for at, token in enumerate(TOKEN.findall(text))]
 

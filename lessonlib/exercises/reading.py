@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from itertools import islice
 from typing import Any, NamedTuple
 
 from lessonlib.exercises.arithmetic import Names
@@ -97,7 +98,7 @@ def _labels(form: Form) -> set[str]:
 
 def _below(line: AnswerLine, lines: list[AnswerLine], asked: dict[str, Form]) -> Iterator[str]:
     """The lines under this one that may hold its value, since they name nothing else."""
-    for below in lines[:MAX_RUN]:
+    for below in lines:
         is_name = below.name and re.fullmatch(r"[^\W\d][\w ]*[=:≈].*", below.whole, re.S)
         if below.name in asked or below.problem:
             return
@@ -109,22 +110,18 @@ def _below(line: AnswerLine, lines: list[AnswerLine], asked: dict[str, Form]) ->
 def _read_on(
     form: Form, line: AnswerLine, below: Iterator[str], names: Names
 ) -> tuple[Reading, int]:
-    """Read a line, with as few of those below it as make it readable. Say how many that is."""
-    first = _read(form, line, names)
+    """Read a line, with as many of those below it as belong to it. Say how many that is."""
     is_list = "labels" in form or "count" in form
-    if first.values or line.problem or (line.text and not is_list):
-        return first, 0
-    text, taken = line.text, 0
-    for count, more in enumerate(below, 1):
-        text = f"{text}\n{more}".strip()
+    more = [] if line.problem else list(islice(below, MAX_RUN if is_list else not line.text))
+    refused = None
+    for count in range(len(more), 0, -1):
+        text = "\n".join([line.text, *more[:count]])
         reading = _read(form, answer_line(line.number, f"={text}"), names)
         if reading.values:
             return reading, count
-        if not first.typed and _could_answer(more, [form]):
-            first, taken = reading, count
-        if not is_list:
-            break
-    return first, taken
+        if not line.text and _could_answer(more[count - 1], [form]):
+            refused = refused or (reading, count)
+    return refused or (_read(form, line, names), 0)
 
 
 def _read(form: Form, line: AnswerLine, names: Names) -> Reading:

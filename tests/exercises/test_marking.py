@@ -158,6 +158,16 @@ def test_the_roots_lines_typed_again_as_the_second_level_earn_nothing():
         assert not second_level[-1].earned
 
 
+@pytest.mark.parametrize(("total", "carried"), [(1034, True), (943, True), (871, False)])
+def test_the_only_value_that_is_read_must_look_like_a_slip(total, carried):
+    class Twice(Question):
+        def steps(self):
+            twice = Number("twice", "", lambda x: 2 * x, uses=["total"], decimals=0)
+            return [Number("total", "", lambda: 934, decimals=0), twice]
+
+    assert verdicts(Twice(), total, 2 * total) == ("WC" if carried else "WU")
+
+
 def test_tolerance_does_not_depend_on_the_working_that_is_shown():
     def passes(working):
         class Thirds(Question):

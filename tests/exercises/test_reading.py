@@ -1,6 +1,7 @@
 """Answers as people type them."""
 
 import math
+import random
 
 import pytest
 from hypothesis import given, settings
@@ -83,6 +84,9 @@ def read(body, name="x1"):
         *((f"0.397{note}", 0.397) for note in [" (3 d.p.)", " to 3 dp", " (3 s.f.)", " bits."]),
         *((f"0.397{note}", 0.397) for note in [" bits (3dp)", " (rounded)", r" \text{ bits}"]),
         ("approx. 0.397", 0.397),
+        *((f"48/121 {end}", 0.397) for end in ["(= 0.397)", "(≈0.397)", "-> 0.397", "=> 0.397"]),
+        ("48/121 [0.397]", 48 / 121),
+        ("11/16\nx 0.397", 0.2729375),
         ("1 - p^2 - q^2 = 0.397", 0.397),
         (r"\frac{48}{121}", 48 / 121),
         (r"$1 - \left(\frac{8}{11}\right)^{2} - \dfrac{3^2}{11 \cdot 11}$", 48 / 121),
@@ -129,6 +133,9 @@ def test_a_line_may_use_an_earlier_one():
         ("pair", "\n0.5\n-1.2", (0.5, -1.2)),
         ("pair", "1/2 = 0,5; 1/4 = 0,25", (0.5, 0.25)),
         ("pair", "٨، ٣", (8, 3)),
+        ("pair", "3, 8\n(b, a)", (8, 3)),
+        ("pair", "8, 3\nthose are the counts", (8, 3)),
+        ("cells", "1,5 2,5\n3 4", (1.5, 2.5, 3, 4)),
         ("cells", "\n1, 2\n3, 4", (1, 2, 3, 4)),
         ("cells", "[[1, 2],\n [3, 4]]", (1, 2, 3, 4)),
         *(("label", t, "Yes") for t in ["yes (p < 0.05)", "\nyes", "Yes, because 5.6 > 3.841"]),
@@ -181,6 +188,12 @@ def test_lists_and_labels(name, typed, value):
         *(("x1", t, "brackets round") for t in ["log10 0.5/0.301", "log2 8/2", "sqrt 1/4"]),
         *(("x1", t, "one value") for t in ["0.397, n = 11", "0.397 where p = 0.7", "0.4 >= 0.3"]),
         ("x1", "15·166", "a point or a product"),
+        ("x1", "sqrt(230) (15.71)", "for a product"),
+        ("x1", "3.97×10-1", "with ^"),
+        ("x1", "3/4 100", "between the numbers"),
+        *(("pair", t, "no dashes") for t in ["\n- 8\n- 3", "b - 3, a - 8"]),
+        ("pair", "\n1. 8\n2. 3", "cannot be read"),
+        ("pair", "1,000", "not a whole item"),
         ("x1", "0.3(3)", "recurring"),
         ("x1", "log(0.5)/0.301", "say log2"),
         ("x1", "math.log(8,2)", "one number"),
@@ -221,6 +234,9 @@ def test_unknown_and_repeated_names_get_notes():
 def test_a_name_may_be_a_factor_but_not_a_lists():
     assert read("gini_below = 0.36\nx1 = 11/18 gini_below").values == [pytest.approx(0.22)]
     assert read("gini_below = 0.36\nx1 = 1/2 gini_below = 0.18").values == [0.18]
+    assert read("gini_below = 0.25\nx1 = 1\n - gini_below = 0.75").values == [0.75]
+    assert read("rows = 8\nx1 = 1/2 rows").values == [4]
+    assert read("rows = 8\nx1 = 3 rows").values == [3]
     assert "'pair' is a list" in read("pair = 8, 3\nx1 = 1 - pair^2").problem
     assert "no readable number" in read("gini_below = 1\ngini_below = ?\nx1 = gini_below").problem
 
@@ -259,7 +275,16 @@ def test_cells_and_ids():
     assert declared_id("id = ...") is None
 
 
-PIECES = [*"0123456789.,;()[]|+-*/^²√%=#e \n", "log2", "sqrt", "x1", "pair = ", "near = ", "Ana"]
+PIECES = [
+    *"0123456789.,;:()[]{}|+-*/^²√%=#·ab e\n\\$",
+    "log2",
+    "log",
+    "sqrt",
+    "x1",
+    "pair = ",
+    "Ana",
+]
+PIECES += ["near = ", "\\frac", "np.", " bits", " (3 d.p.)", "yes", " and ", "0.5", "٣", "½", ", "]
 noise = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=30).map("".join)
 
 
@@ -287,3 +312,41 @@ sums = st.recursive(
 @given(sums)
 def test_arithmetic_agrees_with_pythons(text):
     assert evaluate(text) == [pytest.approx(eval(text))]
+
+
+def written_out(dice, depth=0):
+    """Some arithmetic as a person might write it, and its value, worked out alongside."""
+    a, b = dice.randint(1, 20), dice.randint(21, 40)
+    if depth > 2 or dice.random() < 0.3:
+        fractions = [f"({a}/{b})", rf"\frac{{{a}}}{{{b}}}", f"({a} ÷ {b})"]
+        point = dice.choice(".,·٫")
+        logs = [f"(log2 {a}/{b})", f"np.log2({a}/{b})", f"(log({a}/{b})/log(2))", f"log₂({a}/{b})"]
+        return dice.choice(
+            [
+                (dice.choice(fractions), a / b),
+                (f"0{point}{b}", b / 100),
+                (dice.choice(logs), math.log2(a / b)),
+                (dice.choice([f"√({b})", f"math.sqrt({b})", rf"\sqrt{{{b}}}"]), math.sqrt(b)),
+            ]
+        )
+    (left, x), (right, y) = written_out(dice, depth + 1), written_out(dice, depth + 1)
+    signs, value = dice.choice([("+", x + y), ("-−–", x - y), ("*×x·", x * y)])
+    gap = dice.choice(["{} ", "{}\n", "\n{} "]).format(dice.choice(signs))
+    gap = gap if "x" not in gap else " x "
+    opening, closing = dice.choice(["()", "[]", (r"\left(", r"\right)")] if depth else [("", "")])
+    return f"{opening}{left} {gap}{right}{closing}", value
+
+
+@pytest.mark.parametrize("count", [500, pytest.param(50_000, marks=pytest.mark.slow)])
+def test_arithmetic_in_any_notation_is_never_read_as_another_number(count):
+    dice, refused = random.Random(count), 0
+    for _ in range(count):
+        text, value = written_out(dice)
+        start = dice.choice(["", "\n", "about "])
+        end = dice.choice(
+            ["", ".", " bits", " (3 d.p.)", " # 7", "\nsee my paper", "\npair = 1, 2"]
+        )
+        line = read(f"x1 = {start}{text}{end}")
+        refused += not line.values
+        assert line.values in ((), [pytest.approx(value)]), line
+    assert refused < count / 100

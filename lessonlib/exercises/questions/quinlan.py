@@ -157,6 +157,7 @@ class Reweight(Question):
                 "the new weight of one row that was wrong",
                 lambda moved: Worked(1 + moved / wrong, f"1 + {short(moved)}/{wrong}"),
                 uses=["moved"],
+                reads=True,
                 hint="The wrong rows share the moved weight equally, on top of their own.",
                 mistakes={
                     known.NOT_SHARED: lambda moved: 1 + moved if wrong > 1 else None,
@@ -168,6 +169,7 @@ class Reweight(Question):
                 "the new weight of one row that was right",
                 lambda moved: Worked(1 - moved / right, f"({right} − {short(moved)})/{right}"),
                 uses=["moved"],
+                reads=True,
                 hint="The right rows share what is left of their weight.",
                 mistakes={known.CHANGE_FOR_WEIGHT: lambda moved: moved / right},
             ),
