@@ -19,7 +19,7 @@ import pandas as pd
 
 from benchmarks.timing import Row, timed
 from lessonlib import C45, C50, CHAID
-from lessonlib.trees.chaid_parts.predictors import bin_edges
+from lessonlib.trees.chaid import bin_edges
 from tests.trees import weka
 
 WEKA_JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))

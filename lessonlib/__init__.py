@@ -1,15 +1,10 @@
-"""k-nearest neighbours and decision trees, written to be read.
-
-Each name is imported on first use, so `gini` does not wait for scikit-learn to load.
-"""
+"""k-nearest neighbours and decision trees, written to be read. Names load on first use."""
 
 from lessonlib.lazy import lazy_names
 
 _MODULES = {
-    "impurity": (
-        "gini entropy weighted_gini weighted_entropy information_gain split_information"
-        " gain_ratio chi_square"
-    ),
+    "impurity": "gini entropy weighted_gini weighted_entropy information_gain split_information"
+    " gain_ratio chi_square",
     "splits": "Threshold count_table score_splits",
     "scaling": "normalise",
     "distance": "euclidean manhattan mixed_distance",

@@ -1,136 +1,181 @@
 """How mixed a node's classes are, and how much a split unmixes them.
 
 A node is its class counts, such as [8, 4]. A split is a table with one row of counts for each
-branch, such as [[0, 6], [8, 2]].
+branch, such as [[0, 6], [8, 2]]. Each formula also takes a NumPy array of many nodes or splits,
+and gives an array of results. That is how the trees score all their candidates in one call.
 """
 
-from math import log2
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
-from lessonlib.counts import Counts, Split, checked_counts, checked_split
+from lessonlib.base.checks import checked_counts, checked_split
 from lessonlib.working import Worked, short
 
-
-def gini(counts: Counts) -> Worked:
-    """The chance that two rows, drawn with replacement, differ in class.
-
-    >>> gini([6, 2])
-    0.375
-    """
-    counts = checked_counts(counts)
-    n = sum(counts)
-    value = 1 - sum((count / n) ** 2 for count in counts)
-    return Worked(value, "1" + "".join(f" − ({count:g}/{n:g})²" for count in counts))
+Counts = Any  # of one node, or an array of many
+SplitCounts = Any  # of one split, or an array of many
+Score = Any  # a number with its working, or an array of plain numbers
+TINY = 1e-300  # too small to change any sum, but it keeps 0/0 and log(0) out of the formulas
 
 
-def entropy(counts: Counts) -> Worked:
-    """The bits needed, on average, to name a row's class. An absent class adds nothing.
-
-    >>> entropy([4, 2, 2])
-    1.5
-    """
-    counts = [count for count in checked_counts(counts) if count > 0]
-    n = sum(counts)
-    value = -sum(count / n * log2(count / n) for count in counts)
-    return Worked(value, " ".join(f"− {c:g}/{n:g} × log₂({c:g}/{n:g})" for c in counts))
+def shares(counts: Counts) -> list[Any]:
+    """Each count as a share of their total."""
+    n = total(counts, keepdims=True) + TINY
+    return [count / n for count in counts]
 
 
-def weighted_mean(sizes: Counts, values: Counts) -> Worked:
+def gini(counts: Counts) -> Score:
+    """The chance that two rows, drawn with replacement, differ in class."""
+    counts = as_counts(counts)
+    value = 1 - total(p**2 for p in shares(counts))
+    return worked(value, lambda: "1" + "".join(f" − ({c:g}/{sum(counts):g})²" for c in counts))
+
+
+def entropy(counts: Counts) -> Score:
+    """The bits needed, on average, to name a row's class. An absent class adds nothing."""
+    counts = as_counts(counts)
+    value = -total(p * log2(p + TINY) for p in shares(counts))
+    fractions = (f"{count:g}/{sum(counts):g}" for count in counts if count)
+    return worked(value, lambda: " ".join(f"− {p} × log₂({p})" for p in fractions))
+
+
+def weighted_mean(sizes: Counts, values: Any) -> Score:
     """The average of the branches' values, each weighted by its share of the rows."""
-    n = sum(checked_counts(sizes))
-    branches = list(zip(sizes, values, strict=True))
-    mean = sum(size / n * value for size, value in branches)
-    return Worked(mean, " + ".join(f"{size:g}/{n:g} × {short(value)}" for size, value in branches))
+    sizes, values = as_counts(sizes), as_list(values)
+    mean = total(share * value for share, value in zip(shares(sizes), values, strict=True))
+    terms = (f"{n:g}/{sum(sizes):g} × {short(v)}" for n, v in zip(sizes, values, strict=True))
+    return worked(mean, lambda: " + ".join(terms))
 
 
-def weighted_gini(split: Split) -> Worked:
+def weighted_gini(split: SplitCounts) -> Score:
     """The Gini impurity left after a split. Lower is better."""
-    branches = checked_split(split)
-    return weighted_mean(branch_sizes(branches), [gini(branch) for branch in branches])
+    return weighted_mean(branch_sizes(split), of_each_branch(gini, split))
 
 
-def weighted_entropy(split: Split) -> Worked:
+def weighted_entropy(split: SplitCounts) -> Score:
     """The entropy left after a split. Lower is better."""
-    branches = checked_split(split)
-    return weighted_mean(branch_sizes(branches), [entropy(branch) for branch in branches])
+    return weighted_mean(branch_sizes(split), of_each_branch(entropy, split))
 
 
-def information_gain(split: Split) -> Worked:
-    """The entropy before a split, less the entropy after it. Higher is better.
-
-    >>> round(information_gain([[0, 6], [8, 2]]), 6)
-    0.548795
-    """
+def information_gain(split: SplitCounts) -> Score:
+    """The entropy before a split, less the entropy after it. Higher is better."""
     before, after = entropy(class_totals(split)), weighted_entropy(split)
-    return Worked(max(before - after, 0), f"{short(before)} − {short(after)}")
+    gain = abs(before - after) * (before > after)  # rounding must not take it below 0
+    return worked(gain, lambda: f"{short(before)} − {short(after)}")
 
 
-def split_information(split: Split) -> Worked:
+def split_information(split: SplitCounts) -> Score:
     """The entropy of the branch sizes: large when a split makes many small branches."""
     return entropy(branch_sizes(split))
 
 
-def gain_ratio(split: Split) -> Worked:
+def gain_ratio(split: SplitCounts) -> Score:
     """Information gain for each bit of split information; 0 if all rows take one branch."""
     gain, bits = information_gain(split), split_information(split)
-    if bits == 0:
-        return Worked(0, "every row takes one branch, so the ratio is taken")
-    return Worked(gain / bits, f"{short(gain)} / {short(bits)}")
+    why = "every row takes one branch, so the ratio is taken"
+    return worked(gain / (bits + TINY), lambda: f"{short(gain)} / {short(bits)}" if bits else why)
 
 
-class ChiSquare(NamedTuple):
+class ChiSquareTest(NamedTuple):
     """Pearson's test of whether class depends on branch."""
 
-    statistic: Worked
-    p_value: float
-    degrees_of_freedom: int
-    expected: list[list[float]]
+    statistic: Score
+    p_value: Any
+    degrees_of_freedom: Any
+    expected: SplitCounts
 
     def __repr__(self) -> str:
-        return f"ChiSquare(statistic={short(self.statistic)}, p_value={self.p_value:.6g})"
+        shown = "{}" if is_many(self.p_value, 0) else "{:.7g}"
+        return f"ChiSquare(statistic={shown}, p_value={shown})".format(*self)
 
-    def _repr_html_(self) -> str:
-        return (
-            f"χ² = {self.statistic._repr_html_()}<br>"
-            f"degrees of freedom = {self.degrees_of_freedom}, p = <b>{self.p_value:.6g}</b>"
-        )
+    def _repr_html_(self) -> str | None:
+        if is_many(self.p_value, 0):
+            return None
+        rest = f"degrees of freedom = {self.degrees_of_freedom}, p = <b>{self.p_value:.6g}</b>"
+        return f"χ² = {self.statistic._repr_html_()}<br>{rest}"
 
 
-def expected_counts(split: Split) -> list[list[float]]:
+def expected_counts(split: SplitCounts) -> SplitCounts:
     """The counts we would expect if the branch said nothing about the class."""
-    totals = class_totals(split)
-    return [[size * total / sum(totals) for total in totals] for size in branch_sizes(split)]
+    sizes, totals = branch_sizes(split), class_totals(split)
+    if is_many(split, 2):
+        return sizes[..., None] * totals[..., None, :] / total([totals])[..., None, None]
+    return [[size * count / sum(totals) for count in totals] for size in sizes]
 
 
-def pearson_sum(observed: Counts, expected: Counts) -> Worked:
-    """The sum of (observed − expected)² / expected, over the cells where rows are expected."""
-    cells = [(o, e) for o, e in zip(observed, expected, strict=True) if e > 0]
-    value = sum((o - e) ** 2 / e for o, e in cells)
-    return Worked(value, " + ".join(f"({o:g} − {e:g})²/{e:g}" for o, e in cells))
+def pearson_sum(observed: Any, expected: Any) -> Score:
+    """The sum of (observed − expected)² / expected. A class with no rows adds nothing."""
+    cells = list(zip(as_list(observed), as_list(expected), strict=True))
+    value = total((o - e) ** 2 / (e + TINY) for o, e in cells)
+    return worked(value, lambda: " + ".join(f"({o:g} − {e:g})²/{e:g}" for o, e in cells if e))
 
 
-def chi_square(split: Split) -> ChiSquare:
-    """How far the counts are from those expected by chance, with no continuity correction.
-
-    >>> chi_square([[0, 6], [8, 2]])
-    ChiSquare(statistic=9.6, p_value=0.00194577)
-    """
+def chi_square(split: SplitCounts) -> ChiSquareTest:
+    """How far the counts are from those expected by chance, with no continuity correction."""
     from scipy.special import chdtrc  # slow to load, and needed only here
 
-    observed = checked_split(split)
-    expected = expected_counts(observed)
-    statistic = pearson_sum(sum(observed, []), sum(expected, []))
-    classes = sum(total > 0 for total in class_totals(observed))
-    freedom = (len(observed) - 1) * (classes - 1)
-    p_value = float(chdtrc(freedom, statistic)) if freedom else 1.0
-    return ChiSquare(statistic, p_value, freedom, expected)
+    expected = expected_counts(split)
+    statistic = pearson_sum(all_cells(split), all_cells(expected))
+    freedom = (n_used(branch_sizes(split)) - 1) * (n_used(class_totals(split)) - 1)
+    p = chdtrc(freedom + (freedom == 0), statistic * (freedom > 0))  # with no freedom, it is 1
+    return ChiSquareTest(statistic, p if is_many(p, 0) else float(p), freedom, expected)
 
 
-def branch_sizes(split: Split) -> list[float]:
-    """The number of rows in each branch that has any."""
-    return [sum(branch) for branch in checked_split(split)]
+# The rest of this file lets one formula serve both cases. An array of candidates goes through a
+# formula as a list of one item. NumPy does the arithmetic on all of it, and `total` adds it up.
 
 
-def class_totals(split: Split) -> list[float]:
-    """The class counts before the split."""
+def is_many(values: Any, axes_of_one: int = 1) -> bool:
+    """Whether this is an array with more axes than one number (0), node (1) or split (2) has."""
+    return hasattr(values, "__array_namespace__") and values.ndim > axes_of_one
+
+
+def total(terms: Iterable[Any], keepdims: bool = False) -> Any:
+    """The sum over classes, branches or attributes, which are an array's last axis."""
+    first, *others = terms
+    if not is_many(first):
+        return math.fsum([first, *others])
+    # Two is the usual length, and one addition is much quicker than NumPy's general sum.
+    sums = first[..., 0] + first[..., 1] if first.shape[-1] == 2 else first.sum(-1)
+    return sums[..., None] if keepdims else sums
+
+
+def as_list(values: Any) -> list[Any]:
+    return [values] if is_many(values) else list(values)
+
+
+def as_counts(counts: Counts) -> list[Any]:
+    return [counts] if is_many(counts) else checked_counts(counts)
+
+
+def n_used(counts: Counts) -> Any:
+    return (counts > 0).sum(-1) if is_many(counts) else sum(count > 0 for count in counts)
+
+
+def of_each_branch(measure: Callable[[Counts], Score], split: SplitCounts) -> Any:
+    return measure(split) if is_many(split, 2) else list(map(measure, checked_split(split)))
+
+
+def branch_sizes(split: SplitCounts) -> Any:
+    return total([split]) if is_many(split, 2) else list(map(sum, checked_split(split)))
+
+
+def class_totals(split: SplitCounts) -> Any:
+    if is_many(split, 2):
+        return split.sum(-2)
     return [sum(column) for column in zip(*checked_split(split), strict=True)]
+
+
+def all_cells(split: SplitCounts) -> Any:
+    if is_many(split, 2):
+        return split.reshape(*split.shape[:-2], -1)
+    return [count for branch in checked_split(split) for count in branch]
+
+
+def log2(x: Any) -> Any:
+    return x.__array_namespace__().log2(x) if is_many(x) else math.log2(x)
+
+
+def worked(value: Any, working: Callable[[], str]) -> Score:
+    """One number keeps its working, for a notebook to show. An array has none."""
+    return value if is_many(value, 0) else Worked(value, working())

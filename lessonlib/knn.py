@@ -1,169 +1,124 @@
-"""k-nearest neighbours: store the training rows; to predict, let the k nearest vote.
+"""k-nearest neighbours: store the training rows. To predict, measure, sort and vote.
 
 Equal distances go to the earlier training row, and a tied vote to the first declared class.
 """
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from itertools import accumulate
-from numbers import Integral
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from lessonlib.estimator import Classifier, Estimator, Regressor, require
-from lessonlib.knn_parts.search import Search
-from lessonlib.knn_parts.space import TIE, Space
-
-if TYPE_CHECKING:
-    from lessonlib.knn_parts.neighbour_table import NeighbourTable
+from lessonlib import distance
+from lessonlib.base.columns import column_statistics
+from lessonlib.base.estimator import Classifier, Estimator, Regressor, check_settings, winner
+from lessonlib.base.index import Neighbours, Space, nearest_first, search
+from lessonlib.base.neighbour_table import NeighbourTable
+from lessonlib.scaling import origin_and_unit
 
 
 def vote_weights(distances: np.ndarray, weights: str) -> np.ndarray:
-    """Each neighbour's say: 1, or 1/distance. An exact match then silences the rest.
-
-    >>> vote_weights(np.array([[0.5, 2.0], [0.0, 2.0]]), "distance").tolist()
-    [[2.0, 0.5], [1.0, 0.0]]
-    """
+    """Each neighbour's weight: 1, or 1/distance. An exact match then silences the rest."""
     if weights == "uniform":
         return np.ones(distances.shape)
     exact = distances == 0
     return np.where(exact[:, :1], exact, 1 / np.where(exact, 1, distances))
 
 
-def tally(classes: np.ndarray, say: np.ndarray, n_classes: int) -> np.ndarray:
-    """Add up each query's votes, with a column for each class."""
-    queries = len(classes)
-    boxes = classes * queries + np.arange(queries)[:, None]  # one for each class and query
-    return np.bincount(boxes.ravel(), say.ravel(), n_classes * queries).reshape(-1, queries).T
-
-
-def winner(votes: np.ndarray) -> np.ndarray:
-    """The first class with the most votes, overlooking rounding error."""
-    return (votes >= votes.max(axis=1, keepdims=True) * (1 - TIE)).argmax(axis=1)
-
-
+@dataclass(repr=False, eq=False)
 class KNN(Estimator):
-    """What classification and regression share: finding the neighbours."""
+    """What classification and regression share. Each says how the neighbours `_decide`."""
 
-    def __init__(
-        self,
-        k: int = 3,
-        metric: str = "euclidean",
-        scaling: str = "minmax",
-        weights: str = "uniform",
-    ) -> None:
-        """Choose how many neighbours have a say, and how they are found.
+    k: int = 3
+    metric: str = "euclidean"  # or "manhattan"; a nominal attribute differs by 0 or 1 under both
+    scaling: str = "minmax"  # or "none", "max" or "zscore"; it is learnt from the training rows
+    weights: str = "uniform"  # one vote each, or "distance" for 1/distance
+    _nested = ("k",)
 
-        metric: "euclidean" or "manhattan". A nominal attribute differs by 0 or 1 under both.
-        scaling: "none", "max", "minmax" or "zscore", learnt from the training rows only.
-        weights: "uniform" for one vote each, or "distance" for 1/distance.
-        """
-        self.k = k
-        self.metric = metric
-        self.scaling = scaling
-        self.weights = weights
-
-    def fit(self, X: Any, y: Any) -> Self:
+    def _fit(self, X: np.ndarray, y: np.ndarray, row_names: Any) -> None:
         """Remember the rows and their scale. A lazy learner does nothing more."""
-        if self.weights not in ("uniform", "distance"):
-            raise ValueError(f"weights must be 'uniform' or 'distance', not {self.weights!r}.")
-        self.__dict__.pop("_search", None)  # a failed fit must not leave the old rows in use
-        rows, self._targets = self._learn(X, y)
-        check_k(self.k, len(rows))
-        nominal = np.array([values is not None for values in self.columns_.categories])
-        self._search = Search(Space(rows, nominal, self.metric, self.scaling))
-        self._row_names = X.index if hasattr(X, "iloc") else range(len(rows))
-        return self
+        check_k(self.k, len(X))
+        low, high, *moments = column_statistics(X, moments=self.scaling == "zscore")
+        _, unit = origin_and_unit(self.scaling, low, high, *moments)
+        nominal = np.array([not a.is_numeric for a in self.columns_.attributes])
+        self._space = Space(np.array(X, order="C"), nominal, low, high, unit, self.metric)
+        self._targets, self._row_names = y, row_names
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_search")
+    def _nearest(self, queries: np.ndarray, k: int, candidates: np.ndarray) -> Neighbours:
+        """Measure and sort. The candidates are all the rows or, in a large table, a shortlist."""
+        measure, rows = getattr(distance, self._space.metric), self._space.rows.take(candidates, 0)
+        distances = measure(queries[:, np.newaxis], rows, self._differences)
+        return nearest_first(distances, candidates, k, self._space)
 
-    def kneighbors(self, X: Any, k: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """For each row of X, its neighbours' distances and row numbers, nearest first."""
-        queries = self._encode(X)
-        k = self.k if k is None else k
+    def _differences(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Attribute by attribute, after scaling. A missing number is as far away as it could be."""
+        _, nominal, low, high, unit, _ = self._space
+        gaps = distance.difference(a, b)
+        if (missing := np.isnan(gaps)).any():
+            known = np.fmax(a, b)  # NaN only if both are missing
+            farthest = np.where(np.isnan(known), high - low, np.maximum(known - low, high - known))
+            gaps = np.where(missing, farthest, gaps)
+        gaps /= unit  # subtracting before scaling keeps timestamps exact
+        if nominal.any():
+            gaps[..., nominal] = distance.difference(a[..., nominal], b[..., nominal], nominal=True)
+        return gaps
+
+    def _neighbours(self, X: np.ndarray, k: Any) -> Neighbours:
         check_k(k, len(self._targets))
-        return self._search.nearest(queries, int(k))
+        return search(self._space, X, int(k), self._nearest)
+
+    def _voters(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each query, the targets and the weights of its k nearest rows."""
+        distances, rows = self._neighbours(X, self.k)
+        return self._targets[rows], vote_weights(distances, self.weights)
 
     def predict(self, X: Any) -> np.ndarray:
-        return self._decide(self._totals(*self._voters(*self.kneighbors(X))))
+        return self._decide(*self._voters(self._encode(X)))
 
-    def predict_each_k(self, X: Any) -> Iterator[np.ndarray]:
-        """The predictions for 1, 2, ... k neighbours, from one search and a running total."""
-        targets, say = self._voters(*self.kneighbors(X))
-        each = (self._totals(targets[:, i, None], say[:, i, None]) for i in range(self.k))
-        return map(self._decide, accumulate(each))
+    def kneighbors(self, X: Any, k: int | None = None) -> Neighbours:
+        """For each row of X, its neighbours' distances and row numbers, nearest first."""
+        return self._neighbours(self._encode(X), self.k if k is None else k)
 
-    def _voters(self, distances: np.ndarray, neighbours: np.ndarray) -> tuple[Any, Any]:
-        return self._targets[neighbours], vote_weights(distances, self.weights)
-
-    def _totals(self, targets: np.ndarray, say: np.ndarray) -> np.ndarray:
-        raise NotImplementedError
-
-    def _decide(self, totals: np.ndarray) -> np.ndarray:
-        raise NotImplementedError
+    def predict_along(self, X: Any, setting: str, ks: list[int]) -> list[np.ndarray]:
+        """The predictions for each k, from one search: the 3 nearest are the first 3 of the 15."""
+        targets, weights = self._voters(self._encode(X))
+        return [self._decide(targets[:, :k], weights[:, :k]) for k in ks]
 
     def explain(self, row: Any) -> NeighbourTable:
         """The working for one new case: every distance, and the vote."""
-        from lessonlib.knn_parts.neighbour_table import NeighbourTable
-
-        query = self._encode_row(row)
-        check_k(self.k, len(self._targets))
-        distances, order = self._search.nearest(query[None], len(self._targets))
-        voters, say = self._voters(distances[:, : self.k], order[:, : self.k])
-        space, targets = self._search.space, self._targets[order[0]]
-        return NeighbourTable(
-            names=[self._row_names[number] for number in order[0]],
-            attributes=self.columns_.names,
-            differences=space.differences(query, space.rows[order[0]]),
-            distances=distances[0],
-            targets=targets,
-            say=say[0],
-            classes=getattr(self, "class_order_", None),
-            prediction=self._decide(self._totals(voters, say)).tolist()[0],
-        )
+        query = self._encode(row, one_row=True)
+        [distances], [order] = self._neighbours(query, len(self._targets))
+        targets, weights = self._voters(query)
+        names = [self._row_names[number] for number in order]
+        gaps = self._differences(query, self._space.rows[order])
+        measured = names, self.columns_.names, gaps, distances, self._targets[order]
+        vote = weights[0], getattr(self, "class_order_", None)
+        return NeighbourTable(*measured, *vote, self._decide(targets, weights).tolist()[0])
 
 
 class KNNClassifier(Classifier, KNN):
-    """Predict the commonest class among the k nearest rows.
+    """Predict the commonest class among the k nearest rows."""
 
-    >>> model = KNNClassifier(k=3).fit([[1], [2], [3], [9]], ["low", "low", "high", "high"])
-    >>> model.predict([[2.4], [8]]).tolist()
-    ['low', 'high']
-    """
+    def _decide(self, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return self.class_order_[winner(self._tally(targets, weights))]
 
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """Each class's share of the vote, in the order of `classes_`."""
-        return self._probabilities(self._totals(*self._voters(*self.kneighbors(X))))
+    def _votes(self, X: np.ndarray) -> np.ndarray:
+        return self._tally(*self._voters(X))
 
-    def _totals(self, targets: np.ndarray, say: np.ndarray) -> np.ndarray:
-        return tally(targets, say, len(self.class_order_))
-
-    def _decide(self, totals: np.ndarray) -> np.ndarray:
-        return self.class_order_[winner(totals)]
+    def _tally(self, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Add up each query's votes, with a column for each class."""
+        n, n_classes = len(targets), len(self.class_order_)
+        boxes = targets * n + np.arange(n)[:, np.newaxis]  # one for each class and query
+        return np.bincount(boxes.ravel(), weights.ravel(), n_classes * n).reshape(-1, n).T
 
 
 class KNNRegressor(Regressor, KNN):
-    """Predict the mean value of the k nearest rows.
+    """Predict the mean value of the k nearest rows."""
 
-    >>> KNNRegressor(k=2).fit([[1], [2], [9]], [10, 20, 90]).predict([[0]]).tolist()
-    [15.0]
-    """
-
-    def _totals(self, targets: np.ndarray, say: np.ndarray) -> np.ndarray:
-        return np.array([(say * targets).sum(axis=1), say.sum(axis=1)])
-
-    def _decide(self, totals: np.ndarray) -> np.ndarray:
-        weighted_sum, total_say = totals
-        return weighted_sum / total_say
+    def _decide(self, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return (weights * targets).sum(axis=1) / weights.sum(axis=1)
 
 
 def check_k(k: Any, rows: int) -> None:
-    require("k", k, Integral, 1)
+    check_settings(k=k)
     if k > rows:
-        raise ValueError(
-            f"k = {k} is more than the number of training rows (n_samples = {rows})."
-            f" Choose k from 1 to {rows}."
-        )
+        raise ValueError(f"k = {k} is more than n_samples = {rows}. Choose k from 1 to {rows}.")

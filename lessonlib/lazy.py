@@ -1,13 +1,10 @@
 """Let a package offer names without loading their modules until they are used."""
 
-from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 
-def lazy_names(
-    package: str, modules: dict[str, str]
-) -> tuple[list[str], Callable[[str], Any], Callable[[], list[str]]]:
+def lazy_names(package: str, modules: dict[str, str]) -> tuple[Any, Any, Any]:
     """A package's `__all__`, `__getattr__` and `__dir__`, from each module's spaced names."""
     home = {name: module for module, names in modules.items() for name in names.split()}
 

@@ -6,12 +6,7 @@ from typing import Self
 
 
 class Worked(float):
-    """An ordinary float with the arithmetic behind it, which a notebook shows.
-
-    >>> half = Worked(0.5, "4/8")
-    >>> half + 1, half.working
-    (1.5, '4/8')
-    """
+    """An ordinary float with the arithmetic behind it, which a notebook shows."""
 
     working: str
 
@@ -28,29 +23,22 @@ class Worked(float):
 
 
 def short(number: float, decimals: int = 6) -> str:
-    """A number as one would write it: rounded, with no trailing zeros.
-
-    >>> short(2 / 3), short(8.0), short(120000.00016, 4), short(-1e-17)
-    ('0.666667', '8', '120000.0002', '0')
-    """
+    """A number as one would write it: rounded, with no trailing zeros."""
     text = f"{round(float(number), decimals) + 0.0:.{decimals}f}"
     return text.rstrip("0").rstrip(".") if decimals else text
 
 
-def listed(names: Iterable[object], joiner: str = "and") -> str:
-    """Names as they would be listed in a sentence.
+def number(value: float) -> str:
+    """Six decimals, or six figures of a number that is very small or very large."""
+    return short(value) if 0.1 <= abs(value) < 1e16 else f"{value + 0.0:g}"
 
-    >>> listed(["John"]), listed(["John", "Tom", "Rachel"]), listed("ABC", "or")
-    ('John', 'John, Tom and Rachel', 'A, B or C')
-    """
+
+def listed(names: Iterable[object], joiner: str = "and") -> str:
+    """Names as they would be listed in a sentence: A, B and C."""
     *others, last = map(str, names)
     return f"{', '.join(others)} {joiner} {last}" if others else last
 
 
 def mean_of(values: Sequence[float]) -> Worked:
-    """The mean, with its sum written out.
-
-    >>> mean_of([1, 2, 6]).working
-    '(1 + 2 + 6)/3'
-    """
+    """The mean, with its sum written out."""
     return Worked(sum(values) / len(values), f"({' + '.join(map(short, values))})/{len(values)}")

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -50,3 +51,16 @@ def test_the_quick_parts_load_no_heavy_library(module):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pandas", "scipy", "sklearn", "matplotlib", "nbgrader"} & set(loaded)
+
+
+def test_no_imports_run_in_a_circle():
+    def name(path):
+        return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+
+    known = set(map(name, MODULES))
+    uses = {
+        name(path): {m for full in imports(path) for m in (full, full.rpartition(".")[0])} & known
+        for path in MODULES
+    }
+    order = list(TopologicalSorter(uses).static_order())  # which raises, naming any circle
+    assert order.index("lessonlib.impurity") < order.index("lessonlib.trees.cart")

@@ -55,3 +55,9 @@ def test_unsigned_integers_do_not_wrap():
 def test_bad_input(a, b, message):
     with pytest.raises(ValueError, match=message):
         euclidean(a, b)
+
+
+def test_arrays_of_cases_agree_with_scipy():
+    a, b = np.random.default_rng(0).integers(200, size=(2, 7, 3), dtype=np.uint8)
+    assert euclidean(a[:, None], b) == pytest.approx(distance.cdist(a, b))
+    assert manhattan(a[0], b) == pytest.approx(distance.cdist(a[:1], b, "cityblock")[0])

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import stats
 
 from lessonlib import (
@@ -89,3 +90,20 @@ def test_a_result_shows_its_working():
 def test_bad_counts_say_what_to_change(measure, bad, message):
     with pytest.raises(ValueError, match=message):
         measure(bad)
+
+
+weights = st.sampled_from([0, 0, 0.25, 1, 2, 3, 7.5, 40, 1e6])
+
+
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@given(arrays(float, array_shapes(min_dims=3, max_dims=3, max_side=4), elements=weights))
+@pytest.mark.filterwarnings("error")
+def test_an_array_of_candidates_is_scored_as_each_would_be(tables):
+    tables[:, 0, 0] += 1
+    nodes = tables.sum(axis=1)
+    assert entropy(nodes) == pytest.approx(stats.entropy(nodes, base=2, axis=1), abs=1e-12)
+    assert gini(nodes) == pytest.approx([gini(node) for node in nodes.tolist()], abs=1e-12)
+    for score in weighted_gini, weighted_entropy, information_gain, gain_ratio:
+        assert score(tables) == pytest.approx(list(map(score, tables.tolist())), abs=1e-9)
+    each = [chi_square(table)[:3] for table in tables.tolist()]
+    np.testing.assert_allclose(np.transpose(chi_square(tables)[:3]), each, rtol=1e-9, atol=1e-6)

@@ -150,7 +150,7 @@ def test_changing_the_array_after_fit_changes_nothing():
         ({"k": 6}, "Choose k from 1 to 5"),
         ({"k": 0}, "1 or more"),
         ({"k": 2.5}, "whole number"),
-        ({"metric": "cosine"}, "euclidean, manhattan"),
+        ({"metric": "cosine"}, "'euclidean' or 'manhattan'"),
         ({"scaling": "min-max"}, "none, max, minmax, zscore"),
         ({"weights": "near"}, "'uniform' or 'distance'"),
     ],

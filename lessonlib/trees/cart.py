@@ -1,166 +1,110 @@
 """CART (Breiman, Friedman, Olshen and Stone, 1984), for classes and for numbers.
 
-Splitting: the two-way split that lowers Gini, entropy or squared error most.
+Splitting: the two-way split that leaves the least Gini, entropy or squared error.
 Stopping: not until the leaves are pure, unless a limit says so.
 Pruning: by cost-complexity, with an alpha that is given or found by cross-validation.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
-from functools import partial
-from itertools import islice
-from numbers import Integral, Real
-from typing import Any, ClassVar
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
-from lessonlib.estimator import Regressor, require
-from lessonlib.trees.cart_parts import cost_complexity
-from lessonlib.trees.cart_parts.cost_complexity import SLACK, Link, Path
-from lessonlib.trees.cart_parts.cuts import SortedColumns
-from lessonlib.trees.cart_parts.groupings import NominalColumns
-from lessonlib.trees.grower import Chooser, grow
-from lessonlib.trees.grower_parts import criteria
-from lessonlib.trees.grower_parts.choices import Candidate, Choices
-from lessonlib.trees.grower_parts.data import Data, Level
-from lessonlib.trees.grower_parts.estimator import TreeClassifier, TreeEstimator
-from lessonlib.trees.grower_parts.node import Node
-from lessonlib.trees.grower_parts.settings import Limits, fixed_tests
-from lessonlib.trees.grower_parts.splits import AtLeast
-from lessonlib.trees.grower_parts.tree import Tree
+from lessonlib import impurity
+from lessonlib.base.estimator import Classifier, Regressor
+from lessonlib.trees import cost_complexity
+from lessonlib.trees.cost_complexity import SLACK, Link, PruningSteps
+from lessonlib.trees.grow import Data, Tree, blend, grow
+from lessonlib.trees.node import Node
+from lessonlib.trees.splits import fixed_tests
+from lessonlib.trees.two_way import TwoWaySearch
 
 
-@dataclass
-class Splitter:
-    """How CART looks for splits."""
+def variance_left(splits: np.ndarray) -> np.ndarray:
+    """The share of the variance that splits leave, from branches' sizes and sums of z-scores."""
+    sizes, sums = splits[..., 0], splits[..., 1]
+    return 1 - impurity.weighted_mean(sizes, (sums / np.maximum(sizes, 1)) ** 2)
 
-    impurity: criteria.Impurity
-    limits: Limits
-    fixed: dict[int, AtLeast]
 
-    def chooser(self, data: Data) -> Chooser:
-        """The best cut of a numeric column, unless a grouping of a nominal one is better."""
-        numeric = [a.index for a in data.attributes if a.categories is None]
-        nominal = [a for a in data.attributes if a.categories is not None]
-        columns = SortedColumns(data, numeric, self.fixed) if numeric else None
-        groupings = NominalColumns(data, nominal) if nominal else None
-        min_leaf = self.limits.min_samples_leaf
-
-        def choose(level: Level) -> Choices:
-            if columns:
-                choices = columns.best_cuts(level, self.impurity, min_leaf)
-            else:
-                choices = Choices.leaves(len(level.totals))
-                choices.improvement[:] = -np.inf
-            if groupings:
-                groupings.improve(choices, level, self.impurity, min_leaf)
-            if data.classes is None:  # the scores were shares of each node's variance
-                choices.improvement *= criteria.variance(level.totals)
-            return choices
-
-        return choose
-
-    def grow(self, data: Data) -> Tree:
-        tree = grow(data, self.chooser(data), self.limits, impurity=self.impurity)
-        tree.blends, tree.reconsider = False, partial(self.candidates, data)
-        return tree
-
-    def candidates(self, data: Data, node: Node) -> list[Candidate]:
-        """Each column's best split at a node. Searching again, if asked, keeps growing fast."""
-        visits = (visit for visit, _ in node.tree.visits(data.X))
-        rows, _, reached = next(islice(visits, node.depth, None))
-        here, found = data.take(rows[reached == node.index]), []
-        stump = replace(self, limits=Limits(1, min_samples_leaf=self.limits.min_samples_leaf))
-        for attribute in data.attributes:
-            tree = stump.grow(replace(here, attributes=[attribute]))
-            tree.attributes = data.attributes
-            if split := tree.root.split:
-                found.append(Candidate(split, tree.root.improvement))
-        return found
+CRITERIA = {"gini": impurity.weighted_gini, "entropy": impurity.weighted_entropy}
 
 
 @dataclass(repr=False, eq=False)
-class BaseCART(TreeEstimator):
-    _criteria: ClassVar[dict[str, criteria.Impurity]]
-
+class BaseCART(Tree):
     criterion: str = "gini"
     _: KW_ONLY
-    thresholds: Mapping[Any, float] | None = None
-    ccp_alpha: float | str = 0.0
+    thresholds: Any = None
+    ccp_alpha: Any = 0.0
     cv: int = 10
 
-    def _grow(self, data: Data, limits: Limits) -> Tree:
-        if not isinstance(self.criterion, str) or self.criterion not in self._criteria:
-            names = " or ".join(map(repr, self._criteria))
-            raise ValueError(f"criterion must be {names}, not {self.criterion!r}.")
-        splitter = Splitter(
-            self._criteria[self.criterion], limits, fixed_tests(self.thresholds, data)
-        )
+    def _build(self, data: Data) -> Node:
         self.__dict__.pop("cv_errors_", None)
-        if self.ccp_alpha in ("cv", "cv-1se"):
-            require("cv", self.cv, Integral, 2)
-            self._whole = splitter.grow(data)
-            self.ccp_alpha_ = self._cross_validated_alpha(data, splitter)
-        else:
-            require('ccp_alpha, unless it is "cv" or "cv-1se",', self.ccp_alpha, Real, 0)
-            self._whole, self.ccp_alpha_ = splitter.grow(data), float(self.ccp_alpha)
+        self._whole, is_given = self._grow(data), not isinstance(self.ccp_alpha, str)
+        self.ccp_alpha_ = float(self.ccp_alpha) if is_given else self._best_alpha(data)
         return cost_complexity.prune(self._whole, self.ccp_alpha_)
 
-    def _cross_validated_alpha(self, data: Data, splitter: Splitter) -> float:
+    def _grow(self, data: Data) -> Node:
+        criteria = CRITERIA if data.classes else {"squared_error": variance_left}
+        if not (criterion := criteria.get(str(self.criterion))):
+            raise ValueError(f"criterion must be {' or '.join(criteria)}, not {self.criterion!r}.")
+        if np.abs(data.y).max() > 1e140:
+            raise ValueError("y holds numbers too large to square. Give it in a larger unit.")
+        fixed = fixed_tests(self.thresholds, data.attributes)
+        search = TwoWaySearch(criterion, fixed, self.min_samples_leaf, data)
+        nodes = list(grow(data.sample(), search.best_split, self).walk())
+        if data.classes:  # a node's own impurity is what a split with one branch would leave
+            impurities = criterion(np.array([node.counts for node in nodes])[:, np.newaxis])
+            for node, value in zip(nodes, impurities.tolist(), strict=True):
+                node.impurity = value
+        return nodes[0]
+
+    def _best_alpha(self, data: Data) -> float:
         """The alpha of the smallest tree with the least error, or within a standard error of it."""
-        steps = cost_complexity.path(self._whole).ccp_alphas
-        if len(data.y) == 1:
-            return 0.0
-        errors, spread = cost_complexity.cross_validate(data, splitter.grow, steps, self.cv)
+        steps, n = cost_complexity.path(self._whole).ccp_alphas, len(data.y)
+        tried = np.append(np.sqrt(steps[:-1]) * np.sqrt(steps[1:]), np.inf)  # geometric means
+        shuffled = np.random.RandomState(0).permutation(n)
+        dealt = shuffled[data.y[shuffled].argsort(kind="stable")]  # so the folds are alike in y
+        sums = np.zeros((len(steps), 2))  # of the held-out rows' losses, and of their squares
+        for fold in range(min(self.cv, n) if n > 1 else 0):
+            test = data.take(held_out := dealt[fold :: self.cv])
+            root = self._grow(data.take(np.delete(np.arange(n), held_out)))
+            cost_complexity.find_alphas(root)
+            for node, rows, _ in self._visits(root, test.X):
+                y, guess = test.y[rows], node.prediction
+                loss = 1.0 * (y != data.classes.index(guess)) if data.classes else (y - guess) ** 2
+                sums[cost_complexity.while_a_leaf(node, tried)] += loss.sum(), loss @ loss
+        errors, mean_square = sums.T / n
         self.cv_errors_ = errors
-        allowed = errors.min() * SLACK + (self.ccp_alpha == "cv-1se") * spread[errors.argmin()]
-        return float(steps[errors <= allowed][-1])
+        standard_errors = np.sqrt(np.maximum(mean_square - errors**2, 0) / n)
+        margin = standard_errors[errors.argmin()] if self.ccp_alpha == "cv-1se" else 0
+        return float(steps[errors <= errors.min() * SLACK + margin][-1])
 
-    def _predict(self, matrix: np.ndarray) -> np.ndarray:
-        """No row is ever divided, so the answer is its leaf's mean or largest count."""
-        tree = self.tree_
-        if tree.classes is None or (leaves := tree.leaves_of(matrix)) is None:
-            return super()._predict(matrix)
-        return tree.classes[tree.totals.take(leaves, axis=0).argmax(axis=1)]
+    def _branch_sizes(self, node: Node) -> list[float]:
+        """CART never divides a row. One with no branch takes the larger, or else the second."""
+        return [1, 0] if node.children[0].weight > node.children[1].weight else [0, 1]
 
-    def pruning_path(self) -> Path:
+    def pruning_path(self) -> PruningSteps:
         """The alphas, impurities and leaf counts, from the unpruned tree down to its root."""
         self._check_fitted()
         return cost_complexity.path(self._whole)
 
-    def cost_complexity_pruning_path(self, X: Any, y: Any) -> Path:
-        """The same for a new tree, under scikit-learn's name for it."""
-        return clone(self).set_params(ccp_alpha=0.0).fit(X, y).pruning_path()
-
     def weakest_links(self) -> list[Link]:
         """What each inner node of the tree, as now pruned, earns a leaf. The weakest is first."""
-        return cost_complexity.links(self._tree)
+        return cost_complexity.links(*self._trees)
 
-    def nests(self, setting: str) -> bool:
-        return setting == "ccp_alpha" or (setting == "max_depth" and self.ccp_alpha == 0)
+    @property
+    def _nested(self) -> Any:
+        return ("ccp_alpha", "max_depth") if self.ccp_alpha == 0 else ("ccp_alpha",)
 
-    def _stages(self, setting: str, values: Sequence[Any]) -> tuple[Tree, np.ndarray, np.ndarray]:
-        if setting != "ccp_alpha":
-            return super()._stages(setting, values)
-        for alpha in values:
-            require("ccp_alpha", alpha, Real, 0)
-        return (
-            self._whole,
-            np.array(values, dtype=float) * SLACK,
-            cost_complexity.pruning_alphas(self._whole),
-        )
-
-    def _prune_to(self, setting: str, value: Any) -> None:
-        if setting == "ccp_alpha":
-            require("ccp_alpha", value, Real, 0)
-            self.tree_, self.ccp_alpha_ = cost_complexity.prune(self._whole, value), float(value)
-        else:
-            super()._prune_to(setting, value)
-            self._whole = self.tree_
+    def _cut_back(self, setting: str) -> Node:
+        if setting == "max_depth":
+            self._whole = super()._cut_back(setting)
+            self._whole.alpha = 0.0  # the deeper tree's alphas no longer hold
+        self.ccp_alpha_ = float(self.ccp_alpha)
+        return cost_complexity.prune(self._whole, self.ccp_alpha_)
 
 
-class CART(TreeClassifier, BaseCART):
+class CART(Classifier, BaseCART):
     """A binary classification tree.
 
     A numeric column is cut midway between two of its values, or only at `column ≥ value` if it is
@@ -169,24 +113,14 @@ class CART(TreeClassifier, BaseCART):
 
     `ccp_alpha` is the price of a leaf. "cv" finds it by `cv`-fold cross-validation, and "cv-1se"
     takes the smallest tree within a standard error of the best. `ccp_alpha_` is the one used.
-
-    >>> CART().fit([[1], [2], [4], [5]], ["no", "no", "yes", "yes"]).text()
-    x0 ≤ 3 → no (2 rows)
-    x0 > 3 → yes (2 rows)
     """
-
-    _criteria = {"gini": criteria.gini, "entropy": criteria.entropy}
 
 
 @dataclass(repr=False, eq=False)
 class CARTRegressor(Regressor, BaseCART):
-    """A binary tree whose leaves predict the mean of their rows. It has the settings of `CART`.
-
-    >>> CARTRegressor(max_depth=1).fit([[1], [2], [4], [5]], [10, 12, 30, 34]).text()
-    x0 ≤ 3 → 11 (2 rows)
-    x0 > 3 → 32 (2 rows)
-    """
-
-    _criteria = {"squared_error": criteria.variance}
+    """A binary tree whose leaves predict the mean of their rows. It has the settings of `CART`."""
 
     criterion: str = "squared_error"
+
+    def _predict(self, X: np.ndarray) -> np.ndarray:
+        return blend(self._visits(self.root_, X), lambda leaf: [leaf.value])[:, 0]

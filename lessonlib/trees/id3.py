@@ -5,69 +5,49 @@ Stopping: when no test gains anything.
 Pruning: none.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from lessonlib.trees.grower import grow, node_by_node
-from lessonlib.trees.grower_parts.choices import Candidate, Choice
-from lessonlib.trees.grower_parts.criteria import decrease, entropy, first_best
-from lessonlib.trees.grower_parts.data import Data, Sample
-from lessonlib.trees.grower_parts.estimator import TreeClassifier
-from lessonlib.trees.grower_parts.settings import Limits, fixed_tests
-from lessonlib.trees.grower_parts.splits import Attribute, Groups, Split, Values
-from lessonlib.trees.grower_parts.tree import Tree
-
-NO_GAIN = 1e-6
+from lessonlib import impurity
+from lessonlib.base.estimator import Classifier
+from lessonlib.trees.grow import Candidate, Data, Sample, Selection, Tree, grow, stacked
+from lessonlib.trees.node import TIE, Node, first_best
+from lessonlib.trees.splits import Split, Values, fixed_tests, multiway
 
 
 @dataclass(repr=False, eq=False)
-class ID3(TreeClassifier):
+class ID3(Classifier, Tree):
     """A tree grown by information gain. The first column wins a tie.
 
     `thresholds`, such as {"A": 5}, turns a numeric column into the test A ≥ 5. ID3 finds no
     thresholds of its own: any other numeric column gets a branch for each of its values.
-
-    >>> ID3().fit([["sun"], ["sun"], ["rain"]], ["play", "play", "stay"]).text()
-    x0 = rain → stay (1 row)
-    x0 = sun → play (2 rows)
     """
 
-    thresholds: Mapping[Any, float] | None = None
+    thresholds: Any = None
 
-    def _grow(self, data: Data, limits: Limits) -> Tree:
-        tests: dict[int, Split] = {
-            attribute.index: Groups.one_each(attribute)
-            for attribute in data.attributes
-            if attribute.categories is not None
-        }
-        tests.update(fixed_tests(self.thresholds, data))
-        return grow(data, node_by_node(partial(choose, tests=tests, limits=limits)), limits)
+    def _build(self, data: Data) -> Node:
+        tests = multiway(data.attributes) | fixed_tests(self.thresholds, data.attributes)
+        columns = list(data.X.T)
+        for j, test in tests.items():
+            columns[j] = np.where(np.isnan(columns[j]), np.nan, test.branch(columns[j]))
+        return grow(data.sample(), partial(self._best_split, tests, columns), self)
 
-    def nests(self, setting: str) -> bool:
-        return setting == "max_depth"
-
-
-def choose(sample: Sample, tests: dict[int, Split], limits: Limits) -> Choice:
-    """The test that gains most. A gain counts only for the share of rows with a known value."""
-    candidates = []
-    for attribute in sample.data.attributes:
-        split = tests.get(attribute.index) or each_value(sample, attribute)
-        table = sample.table(split)
-        if limits.allow(table.sum(axis=1)):
-            gain = decrease(entropy, table) * table.sum() / sample.weight
-            candidates.append(Candidate(split, float(gain)))
-    if not candidates:
-        return Choice(None, stop_reason=limits.no_test_reason())
-    best = candidates[first_best(np.array([candidate.score for candidate in candidates]))]
-    if best.score < NO_GAIN:
-        return Choice(None, 0.0, candidates, "No test gains any information.")
-    return Choice(best.split, best.score, candidates)
-
-
-def each_value(sample: Sample, attribute: Attribute) -> Values:
-    values = sample.values(attribute)
-    return Values(attribute, tuple(np.unique(values[~np.isnan(values)]).tolist() or [0.0]))
+    def _best_split(self, tests: dict[int, Split], columns: Any, sample: Sample) -> Selection:
+        splits, tables = [], []
+        for attribute, column in zip(sample.data.attributes, columns, strict=True):
+            values, table = sample.count_by(column)
+            if len(values) > 1 and table.sum(axis=1).min() >= self.min_samples_leaf - TIE:
+                splits.append(tests.get(attribute.index) or Values(attribute, (*values.tolist(),)))
+                tables.append(table)
+        if not splits:
+            return Selection(None)
+        counts = stacked(tables)  # a gain counts only for the share of rows whose value is known
+        gains = impurity.information_gain(counts) * counts.sum(axis=(1, 2)) / sample.node.weight
+        candidates = list(map(Candidate, splits, gains.tolist()))
+        best = candidates[first_best(gains)]
+        if best.score < 1e-6:
+            return Selection(None, 0.0, candidates, "No test gains any information.")
+        return Selection(best.split, best.score, candidates)

@@ -1,6 +1,6 @@
 """Draw a decision tree. What does not fit is folded away, so the text is never shrunk."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count
@@ -10,6 +10,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.transforms import Affine2D
 
+from lessonlib.trees.node import Node
 from lessonlib.views import style
 from lessonlib.views.drawing import line
 from lessonlib.views.labels import Look, label, measure
@@ -17,7 +18,7 @@ from lessonlib.views.layout import GAP, Box, arrange
 from lessonlib.working import short
 
 LARGEST = (840, 560)  # the picture, when no axes are given
-BRANCH, NODE, FOOT = 16, 36, 34  # the heights of a branch's label, a node and the footnote
+BRANCH, NODE, FOOT, TITLE = 16, 36, 34, 34  # heights: a branch's label, a node, a footnote, a title
 SHORTEST_EDGE, LONGEST_EDGE = 10, 30
 LONGEST_TEXT = 26
 SMALL = Look(size=11)
@@ -40,18 +41,17 @@ def draw_tree(
     *,
     path: Collection = (),
     faint: Collection = (),
-    classes: Sequence = (),
+    title: str = "",
 ) -> Any:
     """Draw a fitted tree, or the subtree at a node, and return the figure.
 
     The nodes in `path`, such as `tree.explain(row).path`, stand out and are the last to be folded.
     Those in `faint` are greyed out.
-    `classes` is for nodes of your own making: their classes, in the order of their counts.
     """
     root = getattr(tree, "root_", tree)
-    if not hasattr(root, "children"):
+    if not isinstance(root, Node):
         raise ValueError("There is no tree to draw. Give a node, or call fit(X, y) first.")
-    names = [] if root.counts is None else list(classes or root.tree.classes)
+    names = list(root.classes)
     room: Any = LARGEST
     if ax is not None:
         room = [side * style.PIXELS_PER_INCH / ax.figure.dpi for side in ax.bbox.size]
@@ -69,14 +69,17 @@ def draw_tree(
     if ax is None:
         height = NODE + FOOT + 8 + levels * (NODE + BRANCH + LONGEST_EDGE)
         room = (max(width, measure(footnote, SMALL)[0]) + 16, min(height, LARGEST[1]))
-        picture = style.Picture(room[0], room[1], f"A tree of {total} nodes")
-        ax = picture.add_axes((0, 0, 1, 1))
+        height = room[1] + TITLE * bool(title)
+        picture = style.Picture(room[0], height, f"A tree of {total} nodes")
+        ax = picture.add_axes((0, 0, 1, room[1] / height))
+    if title:
+        ax.set_title(title, fontsize="medium")
     ax.set_axis_off()
     _paint(ax, room, cards, width, footnote)
     return ax.figure
 
 
-def _unfold(root: Any, room: Any, path: set, names: list) -> _Card:
+def _unfold(root: Node, room: Any, path: set, names: list) -> _Card:
     """Open nodes while there is room: those on the path first, then those with most rows."""
     deepest = (room[1] - NODE - FOOT) // (NODE + BRANCH + SHORTEST_EDGE)
     top, order = _card(root, "", 0, path, names), count()
@@ -109,7 +112,7 @@ def _answers(split: Any) -> list[str]:
     return [text.removeprefix(f"{name} ").removeprefix("= ") for text in split.branch_labels]
 
 
-def _card(node: Any, branch: str, level: int, path: set, names: list) -> _Card:
+def _card(node: Node, branch: str, level: int, path: set, names: list) -> _Card:
     if node.counts is None:
         shade, answer, rows = style.GREY, f"{node.prediction:.4g}", f"n = {short(node.weight, 1)}"
     else:

@@ -7,8 +7,7 @@ import pytest
 from scipy.stats import binom
 
 from lessonlib import C45, gain_ratio
-from lessonlib.trees.c45_parts.pessimistic import pessimistic_errors
-from lessonlib.trees.grower_parts.explain import branches
+from lessonlib.trees import pessimistic_errors
 from tests.trees import weka
 
 OPTIONS = {
@@ -29,9 +28,9 @@ def test_same_tree_as_j48(name, key, option):
     tree = C45(**OPTIONS[option]).fit(X, y)
     assert tree.get_n_leaves() == expected["leaves"]
     assert tree.predict(X).tolist() == expected["predictions"]
-    for line, (*_, label, node) in zip(
-        expected["tree"].splitlines(), branches(tree.root_), strict=True
-    ):
+    _, *nodes = tree.root_.walk()
+    for line, node in zip(expected["tree"].splitlines(), nodes, strict=True):
+        label = node.parent.split.branch_labels[node.parent.children.index(node)]
         test, _, leaf = line.lstrip("| ").partition(": ")
         assert label.replace(" ≤ ", " <= ") == test
         if leaf:
@@ -61,9 +60,9 @@ def test_same_as_j48_on_awkward_made_up_data(case):
 def test_candidates_are_scored_by_gain_ratio():
     X, y = weka.load("weather.nominal")
     candidates = C45().fit(X, y).root_.candidates
-    assert [candidate.test for candidate in candidates] == list(X)
+    assert [str(candidate.split) for candidate in candidates] == list(X)
     for candidate in candidates:
-        assert candidate.score == pytest.approx(gain_ratio(pd.crosstab(X[candidate.test], y)))
+        assert candidate.score == pytest.approx(gain_ratio(pd.crosstab(X[str(candidate.split)], y)))
     assert candidates[0].note == "gain 0.2467, split information 1.5774"
     assert ["below average" in candidate.note for candidate in candidates] == [0, 1, 0, 1]
 

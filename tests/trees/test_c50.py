@@ -4,7 +4,6 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from lessonlib import C45, C50, information_gain
-from lessonlib.trees.c50_parts.subsets import best_subsets
 from tests.trees import weka
 
 LARGE = ["iris", "vote", "credit-g", "soybean"]
@@ -32,11 +31,15 @@ def test_without_its_additions_it_is_c45():
 
 
 def test_subsets_pay_for_the_choice_of_grouping():
-    best = best_subsets([[18, 2], [2, 18], [17, 3], [3, 17]], total=80, min_leaf=2)
-    assert best.groups == [[0, 2], [1, 3]]
-    assert best.gain == pytest.approx(information_gain([[35, 5], [5, 35]]) - np.log2(7) / 80)
-    assert best.split_information == pytest.approx(1)
-    assert best_subsets([[5, 5], [3, 3], [4, 4]], total=24, min_leaf=2) is None
+    def root(table):
+        rows = [(f"v{v}", c) for v, counts in enumerate(table) for c in np.repeat([0, 1], counts)]
+        return C50().fit([[value] for value, _ in rows], [label for _, label in rows]).root_
+
+    [best] = root([[18, 2], [2, 18], [17, 3], [3, 17]]).candidates
+    assert best.split.branch_labels == ["x0 in {v0, v2}", "x0 in {v1, v3}"]
+    gain = information_gain([[35, 5], [5, 35]]) - np.log2(7) / 80
+    assert (best.score, best.note) == (pytest.approx(gain), f"gain {gain:.4f}, split information 1")
+    assert not root([[5, 5], [3, 3], [4, 4]]).candidates
 
 
 def test_global_pruning_adds_at_most_one_standard_error():

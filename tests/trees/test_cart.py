@@ -8,8 +8,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from lessonlib import CART, CARTRegressor, datasets, entropy, gini
-from lessonlib.trees.cart_parts import cuts, groupings, tallies
-from lessonlib.trees.grower_parts import shortcuts
+from lessonlib.trees import two_way
 from tests.trees import weka
 
 KINDS = [
@@ -152,7 +151,12 @@ def test_the_lectures_thresholds_grow_the_lectures_tree(criterion):
         "gini": [0.5 - 0.458333, 0.5 - 0.333333, 0.5 - 0.2, 0.5 - 0.272727],
         "entropy": [0.062279, 0.311278, 0.548795, 0.418821],
     }
-    assert [c.test for c in model.root_.candidates] == ["A ≥ 5", "B ≥ 3", "C ≥ 4.2", "D ≥ 1.4"]
+    assert [str(c.split) for c in model.root_.candidates] == [
+        "A ≥ 5",
+        "B ≥ 3",
+        "C ≥ 4.2",
+        "D ≥ 1.4",
+    ]
     assert [c.score for c in model.root_.candidates] == pytest.approx(gains[criterion], abs=1e-6)
 
 
@@ -221,39 +225,34 @@ def test_equal_values_make_a_leaf_although_their_mean_is_rounded():
 def test_the_ways_of_handling_large_tables_give_the_same_tree(criterion, classes, monkeypatch):
     X, y = noisy(0, classes, missing=0.1)
     expected = ours(criterion).fit(X, y).text()
-    monkeypatch.setattr(cuts, "BLOCK", 100)
-    monkeypatch.setattr(cuts, "_whole_numbers", lambda limit: np.int64)
+    monkeypatch.setattr(two_way, "BLOCK", 100)
     assert ours(criterion).fit(X, y).text() == expected
 
 
-@pytest.mark.parametrize("min_leaf", [1, 5])
+@pytest.mark.parametrize("decimals", [0, 1, 2])
 @pytest.mark.parametrize(("criterion", "classes"), KINDS)
-def test_counting_few_values_gives_the_tree_that_sorting_gives(
-    criterion, classes, min_leaf, monkeypatch
-):
-    X, y = noisy(0, classes)
-    texts = []
-    for cells in (0, np.inf):
-        monkeypatch.setattr(tallies, "CELLS_PER_ROW", cells)
-        texts.append(ours(criterion, min_samples_leaf=min_leaf).fit((2 * X).round(), y).text())
-    assert texts[0] == texts[1]
+def test_no_better_cut_is_skipped_among_tied_values(criterion, classes, decimals):
+    X, y = noisy(4, classes)
+    X = X.round(decimals)
+    for node, rows in rows_at_each_node(ours(criterion, max_depth=4).fit(X, y), X):
+        if node.split:
+            stump = theirs(criterion, max_depth=1).fit(X[rows], y[rows]).tree_
+            after = stump.n_node_samples[1:] @ stump.impurity[1:] / len(rows)
+            assert node.improvement == pytest.approx(stump.impurity[0] - after, abs=1e-9)
 
 
 @pytest.mark.parametrize("classes", [2, 5, 0])
-def test_small_batches_of_columns_and_values_give_the_same_tree(classes, monkeypatch):
+def test_categories_that_no_row_has_change_nothing(classes):
     matrix, y = noisy(0, classes)
-    X = pd.DataFrame((2 * matrix).round(), columns=list("abcd"))
-    X["a"], X["b"] = (X.a * 3 + X.c).astype(str), X.b.clip(-3, 3).astype(str)
+    X = pd.DataFrame((2 * matrix).round().clip(-3, 3).astype(str), columns=list("abcd"))
+    spare = pd.CategoricalDtype([*sorted(set(X.to_numpy().ravel())), *map(str, range(500))])
     model = CART() if classes else CARTRegressor()
-    expected = model.fit(X, y).text()
-    monkeypatch.setattr(tallies, "BLOCK", 1)
-    monkeypatch.setattr(groupings, "BATCH", 1)
-    assert model.fit(X, y).text() == expected
+    assert model.fit(X.astype(spare), y).text() == model.fit(X, y).text()
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
 @pytest.mark.parametrize("alpha", [0, 0.005])
-def test_every_way_down_the_tree_ends_where_the_splits_lead(alpha, order, monkeypatch):
+def test_every_way_down_the_tree_ends_where_the_splits_lead(alpha, order):
     X, y = noisy(0, 3)
     X[::5, :2] = np.nan
     new = np.array(noisy(1, 3, rows=100, missing=0.2)[0], order=order)
@@ -265,12 +264,9 @@ def test_every_way_down_the_tree_ends_where_the_splits_lead(alpha, order, monkey
             larger = max(node.children[::-1], key=lambda child: child.weight)
             node = larger if branch < 0 else node.children[branch]
         expected.append(node)
-    monkeypatch.setattr(shortcuts, "BLOCK", 30)
-    assert model.tree_.leaves_of(new).tolist() == [node.index for node in expected]
     assert [model.explain(row).path[-1] for row in new] == expected
     answers = [node.prediction for node in expected]
     assert model.predict(new).tolist() == answers
-    assert model.predict_along(new, "ccp_alpha", [alpha])[0].tolist() == answers
 
 
 def test_rounding_is_not_reported_as_an_improvement():
@@ -282,6 +278,5 @@ def test_ties_go_to_the_first_column_in_a_large_skewed_table_too():
     random = np.random.default_rng(0)
     X = random.normal(size=(30_000, 3))
     y = np.exp(3 * (X.sum(axis=1) + random.normal(size=len(X)))).round()
-    grown = CARTRegressor().fit(X, y).tree_
-    pairs = (grown.weight() == 2) & (grown.choices.n_branches > 0)  # any column parts two rows
-    assert set(grown.choices.column[pairs].tolist()) == {0}
+    pairs = [node for node in CARTRegressor().fit(X, y).root_.walk() if node.weight == 2]
+    assert {node.split.column for node in pairs if node.split} == {"x0"}  # any would part two rows

@@ -26,8 +26,9 @@ def test_each_candidate_has_scipys_statistic_and_the_least_p_wins(name):
     for candidate in tree.root_.candidates:
         branch = candidate.split.branch(matrix[:, candidate.split.attribute.index])
         test = chi2_contingency(pd.crosstab(branch, y), correction=False)
-        assert candidate.merging.statistic == pytest.approx(test.statistic)
-        assert candidate.score == pytest.approx(min(1, test.pvalue * candidate.merging.multiplier))
+        working, ways = candidate.note.split(" × ")
+        assert working == f"χ² {test.statistic:.4g}, p {test.pvalue:.4g}"
+        assert candidate.score == pytest.approx(min(1, test.pvalue * int(ways)))
     scores = {candidate.split: candidate.score for candidate in tree.root_.candidates}
     assert scores[tree.root_.split] == min(scores.values())
 
@@ -35,7 +36,7 @@ def test_each_candidate_has_scipys_statistic_and_the_least_p_wins(name):
 def test_the_correction_can_stop_a_split():
     X, y = rows_of({"a": (14, 6), "b": (14, 6), "c": (9, 11), "d": (9, 11)})
     root = CHAID().fit(X, y).root_
-    assert root.candidates[0].merging.p_value == pytest.approx(0.0237, abs=1e-4)  # χ² = 5.115
+    assert root.candidates[0].note == "χ² 5.115, p 0.02372 × 7"
     assert root.is_leaf and "0.166" in root.stop_reason  # seven times as much
     assert CHAID(alpha_split=0.2).fit(X, y).get_n_leaves() == 2
 
@@ -51,9 +52,9 @@ def test_an_ordered_categorical_keeps_its_order():
 def test_numbers_are_cut_at_deciles():
     x = np.arange(1, 201)
     tree = CHAID().fit(x[:, None], (x > 60) & (x <= 160))
-    assert tree.root_.split.edges == (60, 160)
-    assert tree.root_.candidates[0].merging.multiplier == 36  # two of the nine gaps
-    assert CHAID(bins=2).fit(x[:, None], x > 60).root_.split.edges == (100,)
+    assert tree.root_.split.parts == (60, 160)
+    assert tree.root_.candidates[0].note.endswith("× 36")  # two of the nine gaps
+    assert CHAID(bins=2).fit(x[:, None], x > 60).root_.split.parts == (100,)
 
 
 @pytest.mark.parametrize(

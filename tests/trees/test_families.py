@@ -86,7 +86,7 @@ def test_any_small_table_can_be_fitted_and_explained(seed, n, gaps):
         (C50(trials=0), "trials must be a whole number"),
         (C50(costs=[[0, 1], [5, 0]]), "Give costs as"),
         (C50(costs={("No", "yes"): 5}), "names no class: 'No'"),
-        (C50(costs={("no", "yes"): -1}), "0 or more"),
+        (C50(costs={("no", "yes"): -1}), "costs 0 and a mistake more"),
         (C50(costs={("no", "no"): 2}), "A right answer costs 0"),
         (CHAID(alpha_split=5), "alpha_split must be"),
         (CHAID(bins=1), "bins must be"),

@@ -28,7 +28,7 @@ def test_the_lectures_thresholds_grow_the_lectures_tree():
         [0, 2],
     ]
     assert root.children[1].split.branch_labels == ["B ≥ 3", "B < 3"]
-    assert {c.test: c.score for c in root.candidates} == pytest.approx(
+    assert {str(c.split): c.score for c in root.candidates} == pytest.approx(
         {"A ≥ 5": 0.062279, "B ≥ 3": 0.311278, "C ≥ 4.2": 0.548795, "D ≥ 1.4": 0.418821}, abs=1e-6
     )
 

@@ -107,8 +107,8 @@ def test_a_day_with_gaps_is_cut_into_pieces(make, day, leaves, yes, prediction):
 
 def test_boosting_shows_the_weights_that_each_tree_was_grown_with(make):
     explorer = make("Boosting")
-    for voter, weights in zip(explorer.voters, explorer.weights, strict=True):
-        assert voter.tree.root.counts == pytest.approx(np.bincount(explorer.train.y, weights))
+    for tree, weights in zip(explorer.trees, explorer.weights, strict=True):
+        assert tree.counts == pytest.approx(np.bincount(explorer.train.y, weights))
     from_diagonal = np.abs(np.diff(explorer.train.X)).ravel()
     assert np.average(from_diagonal, weights=explorer.weights[-1]) < 0.8 * from_diagonal.mean()
 

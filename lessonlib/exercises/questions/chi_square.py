@@ -47,7 +47,7 @@ def expected_step(name: str, counts: Table, whole: Table) -> Step:
     workings = [
         f"{short(sum(row))} × {short(total)}/{short(n)}" for row in split for total in totals
     ]
-    expected = sum(expected_counts(split), [])
+    expected: list[float] = sum(expected_counts(split), [])
     return Numbers(
         name,
         "the expected counts, row by row",

@@ -37,7 +37,7 @@ def branches(table: Table, test: Test) -> dict[str, tuple[str, list[int]]]:
     """For each branch: the word that its steps are named by, its condition, and its rows."""
     values = list(enumerate(table[column_of(test)]))
     if isinstance(test, Threshold):
-        passes, fails = test.branch_names()
+        passes, fails = test.branch_labels
         return {
             "above": (passes, [at for at, value in values if test.holds(value)]),
             "below": (fails, [at for at, value in values if not test.holds(value)]),

@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from lessonlib.base.neighbour_table import NeighbourTable
 from lessonlib.datasets import customers, david
 from lessonlib.knn import KNNClassifier
-from lessonlib.knn_parts.neighbour_table import NeighbourTable
 from lessonlib.views import panels
 from lessonlib.views.controls import slider
 from lessonlib.views.drawing import line, points

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
-from lessonlib.knn_parts.space import Space
+from lessonlib.distance import euclidean
 from lessonlib.views.controls import choice, steps
 from lessonlib.views.drawing import class_legend, cursor, line
 from lessonlib.views.explorer import Explorer
@@ -38,9 +38,8 @@ class QueryCostExplorer(Explorer):
     def time_a_query(self) -> None:
         """The plain algorithm, with no index: measure every distance, sort, and keep three."""
         rows, width = self.values["rows"], self.values["width"]
-        space = Space(self._table(rows, width), np.zeros(width, bool), "euclidean", "none")
-        query = np.full((1, width), 0.5)
-        seconds = min(repeat(lambda: space.nearest(query, 3), number=1, repeat=3))
+        table, query = self._table(rows, width), np.full(width, 0.5)
+        seconds = min(repeat(lambda: euclidean(query, table).argsort()[:3], number=1, repeat=3))
         self.milliseconds[width][rows] = 1000 * seconds
 
     def background(self, memory: Axes, time: Axes) -> None:

@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from lessonlib.base.neighbour_table import NeighbourTable
 from lessonlib.knn import KNNClassifier
-from lessonlib.knn_parts.neighbour_table import NeighbourTable
 from lessonlib.scaling import scale
 from lessonlib.views import panels
 from lessonlib.views.controls import choice, steps

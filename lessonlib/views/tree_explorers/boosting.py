@@ -3,8 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from lessonlib.trees import C50
-from lessonlib.trees.c50_parts.boosting import TreeVoter, reweight
+from lessonlib.trees.c50 import C50, reweight
 from lessonlib.views.controls import slider
 from lessonlib.views.drawing import class_legend, line, regions, rings
 from lessonlib.views.explorer import Explorer
@@ -24,17 +23,17 @@ class Boosting(Explorer):
     def __init__(self) -> None:
         self.train, self.test = made_up(diagonal, ROWS)
         # Halfway through its trials C5.0 starts to drop hopeless rows, so we show the first half.
-        trees = C50(trials=2 * TRIALS, max_depth=2).fit(*self.train).trees_[:TRIALS]
-        self.voters = [TreeVoter(tree) for tree in trees]
-        self.wrong = [voter.vote(self.train.X)[0] != self.train.y for voter in self.voters]
+        self.model = C50(trials=2 * TRIALS, max_depth=2).fit(*self.train)
+        self.trees = self.model.trees_[:TRIALS]
+        self.wrong = [choice != self.train.y for choice, _ in self._votes(self.train.X)]
         self.weights = [np.ones(ROWS)]
         for wrong in self.wrong[:-1]:
             self.weights.append(reweight(self.weights[-1], wrong))
         self.mesh = np.stack(np.meshgrid(*[np.linspace(-EDGE, EDGE, 90)] * 2), axis=-1)
         self.regions = self._running_vote(self.mesh.reshape(-1, 2))
         self.together = self.test.accuracy(self._running_vote(self.test.X))
-        self.alone = [self.test.accuracy(voter.vote(self.test.X)[0]) for voter in self.voters]
-        super().__init__(trial=slider("Trees", 1, len(trees), 1))
+        self.alone = [self.test.accuracy(choice) for choice, _ in self._votes(self.test.X)]
+        super().__init__(trial=slider("Trees", 1, len(self.trees), 1))
 
     def background(self, latest: Axes, vote: Axes) -> None:
         set_square(latest, "The latest tree (size shows weight)")
@@ -43,7 +42,7 @@ class Boosting(Explorer):
 
     def draw(self, latest: Axes, vote: Axes, trial: int) -> str:
         (x, y), wrong = self.train.X.T, self.wrong[trial - 1]
-        shade_leaves(latest, self.voters[trial - 1].tree.root)
+        shade_leaves(latest, self.trees[trial - 1])
         for index in range(len(CLASSES)):
             own = self.train.y == index
             sizes = 18 * self.weights[trial - 1][own]
@@ -58,10 +57,12 @@ class Boosting(Explorer):
             f" vote so far is {self.together[trial - 1]:.0%}."
         )
 
+    def _votes(self, X: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        return [self.model.vote_of(tree, X) for tree in self.trees]
+
     def _running_vote(self, X: np.ndarray) -> np.ndarray:
         """Each row's class by the vote of the first tree, of the first two, and so on."""
-        votes = np.zeros((len(self.voters), len(X), len(CLASSES)))
-        for trial, voter in enumerate(self.voters):
-            choice, confidence = voter.vote(X)
+        votes = np.zeros((len(self.trees), len(X), len(CLASSES)))
+        for trial, (choice, confidence) in enumerate(self._votes(X)):
             votes[trial, np.arange(len(X)), choice] = confidence
         return votes.cumsum(axis=0).argmax(axis=2)

@@ -1,11 +1,15 @@
 """CHAID's two ideas: the chi-square test, and merging the categories that it cannot tell apart."""
 
-from typing import Any
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from lessonlib.impurity import chi_square
-from lessonlib.trees.chaid_parts.merging import Group, Merging, Step, merge_categories
+from lessonlib.trees.chaid import bonferroni, merges, unlikeness
+from lessonlib.trees.splits import Pool
 from lessonlib.views import panels
 from lessonlib.views.controls import slider, steps, switch
 from lessonlib.views.drawing import line
@@ -79,6 +83,27 @@ def _counts(title: str, table: Any) -> str:
     return panels.table([title, "pass", "fail"], rows)
 
 
+class MergeStage(NamedTuple):
+    """The groups at one moment, the p-value of each pair that may merge, and the pair that does."""
+
+    counts: dict[str, list[float]]
+    p_values: dict[tuple[str, str], float]
+    merged: tuple[str, ...]  # empty at the last stage
+
+
+def merge_stages(ordered: bool) -> Iterator[MergeStage]:
+    pool = Pool(list(AGES), np.array(list(AGES.values())), unlikeness, ordered)
+    for pair in chain(merges(pool, SIGNIFICANT, min_size=0), [()]):
+        name = {group: "+".join(bands) for group, bands in pool.groups.items()}
+        p_values = {
+            (name[a], name[b]): chi_square(pool.counts[[a, b]]).p_value for a, b in pool.pairs()
+        }
+        counts = dict(zip(name.values(), pool.table().tolist(), strict=True))
+        yield MergeStage(counts, p_values, tuple(name[group] for group in pair))
+        if pair:
+            pool.merge(*pair)
+
+
 class MergeSteps(Explorer):
     """Five age bands, merged a pair at a time. The panel has the p-value of every allowed pair."""
 
@@ -86,7 +111,7 @@ class MergeSteps(Explorer):
     has_panel = True
 
     def __init__(self) -> None:
-        self.mergings = {ordered: merge_categories(AGES, ordered) for ordered in (False, True)}
+        self.stages = {ordered: list(merge_stages(ordered)) for ordered in (False, True)}
         super().__init__(
             merges=slider("Merges", 0, 1, 0),
             ordered=switch("Only neighbours may merge"),
@@ -94,7 +119,7 @@ class MergeSteps(Explorer):
         )
 
     def adjust(self) -> None:
-        self.controls["merges"].max = len(self.mergings[self.values["ordered"]].merges)
+        self.controls["merges"].max = len(self.stages[self.values["ordered"]]) - 1
 
     def background(self, ax: Axes) -> None:
         ax.set(xlim=(0, len(AGES)), ylim=(0, 1), xticks=[], ylabel="Share who buy")
@@ -103,34 +128,32 @@ class MergeSteps(Explorer):
         ax.figure.subplots_adjust(left=0.16)
 
     def draw(self, ax: Axes, merges: int, ordered: bool) -> tuple[str, str]:
-        merging = self.mergings[ordered]
-        step, left = merging.steps[merges], 0
+        step, left = self.stages[ordered][merges], 0
         for group, (buy, others) in step.counts.items():
-            right, share = left + len(group), buy / (buy + others)
-            going = group in (step.merged or ())
+            right, share = left + len(group.split("+")), buy / (buy + others)
+            going = group in step.merged
             bar(ax, left + 0.08, right - 0.08, share, colour(4) if going else tint(GREY, 0.45))
             middle = (left + right) / 2
             label(ax, middle, share, f"{buy:g} of {buy + others:g}", va="bottom", colour=GREY)
-            label(ax, middle, 0, _name(group), va="top", offset=(0, -4), bold=going)
+            label(ax, middle, 0, group, va="top", offset=(0, -4), bold=going)
             left = right
-        rows = [[" and ".join(map(_name, pair)), p_text(p)] for pair, p in step.p_values.items()]
-        chosen = [list(step.p_values).index(step.merged)] if step.merged else []
-        return _story(merging, step), panels.table(["Pair", "p"], rows, chosen)
+        rows = [[" and ".join(pair), p_text(p)] for pair, p in step.p_values.items()]
+        chosen = [at for at, pair in enumerate(step.p_values) if pair == step.merged]
+        return _story(step, ordered), panels.table(["Pair", "p"], rows, chosen)
 
 
-def _name(group: Group) -> str:
-    return "+".join(group)
-
-
-def _story(merging: Merging, step: Step) -> str:
-    if step.merged:
+def _story(stage: MergeStage, ordered: bool) -> str:
+    groups = len(stage.counts)
+    if stage.merged:
         return (
-            f"Of the {len(step.counts)} groups, {' and '.join(map(_name, step.merged))} are most"
-            f" alike: their p of {p_text(step.p_values[step.merged])} is the largest, and above"
-            f" {SIGNIFICANT}. They merge next."
+            f"Of the {groups} groups, {' and '.join(stage.merged)} are most alike: their p of"
+            f" {p_text(max(stage.p_values.values()))} is the largest, and above {SIGNIFICANT}."
+            " They merge next."
         )
+    test, ways = chi_square(list(stage.counts.values())), bonferroni(len(AGES), groups, ordered)
+    why = "Only two groups are left." if groups == 2 else f"No pair has p above {SIGNIFICANT}."
     return (
-        f"{step.reason} These {len(step.counts)} branches have χ² = {merging.statistic:.2f} and"
-        f" p = {merging.p_value:.8f}. There are {merging.multiplier} ways to make that many groups,"
-        f" so the adjusted p is {merging.adjusted_p:.8f}."
+        f"{why} These {groups} branches have χ² = {test.statistic:.2f} and p = {test.p_value:.8f}."
+        f" There are {ways} ways to make that many groups, so the adjusted p is"
+        f" {ways * test.p_value:.8f}."
     )

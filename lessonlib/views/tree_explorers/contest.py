@@ -66,7 +66,8 @@ def contest(rows: int, useless: int) -> dict[str, tuple[float, float]]:
     train, test = made_up(disc, rows, useless=useless)
     tree, knn = CART().fit(*train), KNNClassifier(K).fit(*train)
     leaves, columns = tree.get_n_leaves(), 2 + useless
-    tests_met = len(tree.tree_.all_visits(test.X)[0]) / len(test.y) - 1
+    visits = tree.root_.route(test.X, np.arange(len(test.y)), np.ones(len(test.y)))
+    tests_met = sum(len(rows) for _, rows, _ in visits) / len(test.y) - 1
     return {
         "accuracy": (tree.score(*test), knn.score(*test)),
         "stored": (2 * (leaves - 1) + leaves, rows * (columns + 1)),

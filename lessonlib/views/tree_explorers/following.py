@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from lessonlib import datasets
-from lessonlib.trees import CART, ID3, Node
+from lessonlib.trees import CART, ID3
+from lessonlib.trees.node import Node
 from lessonlib.views import panels
 from lessonlib.views.controls import slider
 from lessonlib.views.drawing import class_legend, points, scatter_classes
@@ -65,10 +65,10 @@ class GrowthSteps(Explorer):
     def __init__(self) -> None:
         table = datasets.weather()
         # On this table, information gain and fewest errors choose the same tests.
-        self.tree = ID3().fit(table.drop(columns="play"), table["play"]).tree_
+        self.root = ID3().fit(table.drop(columns="play"), table["play"]).root_
         self.moves = [
             (node, line)
-            for node in self.tree.root.walk()
+            for node in self.root.walk()
             for line in ([0] if node.is_leaf else [0, 1, 2])
         ]
         self.wrong = {node: _rows_wrong(table, node) for node, line in self.moves if line == 1}
@@ -86,9 +86,10 @@ class GrowthSteps(Explorer):
 
     def draw(self, ax: Axes, step: int) -> tuple[str, str]:
         node, line = self.moves[step - 1]
-        unsplit = [later.index for later, line in self.moves[step:] if line == 2]
-        so_far = self.tree.pruned(np.array(unsplit, dtype=int), "It has not been split yet.")
-        draw_tree(so_far.root, ax, path=[Node(so_far, node.index, node.depth)])
+        unsplit = {later: "It is not split yet." for later, line in self.moves[step:] if line == 2}
+        so_far = self.root.pruned(unsplit.get)
+        # Nodes are split in the order of a walk, so this one has the same place in both trees.
+        draw_tree(so_far, ax, path=[list(so_far.walk())[list(self.root.walk()).index(node)]])
         panel = panels.table(["The algorithm"], [[text] for text in ALGORITHM], chosen=[line])
         if line and node.split:
             wrong = self.wrong[node]
@@ -99,7 +100,7 @@ class GrowthSteps(Explorer):
         return self._story(node, line) + ending, panel
 
     def _story(self, node: Node, line: int) -> str:
-        yes, no = self.tree.totals[node.index]
+        yes, no = node.counts
         mix = f"The outlined node has {yes:g} yes and {no:g} no"
         if not (split := node.split):
             return f"{mix}: all one class. It becomes a leaf that predicts {node.prediction}."

@@ -1,13 +1,12 @@
 """Grow the lecture's tree by choosing every split yourself, and compare it with the greedy one."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from lessonlib.splits import Threshold
+from lessonlib.trees.node import Node
 from lessonlib.views import panels
 from lessonlib.views.controls import choice, switch
 from lessonlib.views.explorer import Explorer
@@ -23,49 +22,34 @@ from lessonlib.views.tree_explorers.criteria import (
 )
 
 
-class _Split(NamedTuple):
-    column: str
-    branch_labels: list[str]
+def mixed_leaf(root: Node) -> Node | None:
+    """The leftmost leaf that still holds both classes."""
+    return next((leaf for leaf in root.leaves() if leaf.errors), None)
 
 
-@dataclass(eq=False)
-class Sprout:
-    """A node that is split by hand. It has what `draw_tree` reads of a fitted tree's nodes."""
+def rows_at(node: Node) -> np.ndarray:
+    rows = EVERY_ROW
+    for parent, child in pairwise(node.path()):
+        rows = branches(parent.split, rows)[parent.children.index(child)]
+    return rows
 
-    rows: np.ndarray
-    depth: int = 0
-    split: _Split | None = None
-    children: list["Sprout"] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        self.counts, self.weight = class_counts(self.rows), len(self.rows)
-        self.prediction = CLASSES[np.argmax(self.counts)]
+def separates(test: Threshold, leaf: Node) -> bool:
+    return all(map(len, branches(test, rows_at(leaf))))
 
-    @property
-    def is_leaf(self) -> bool:
-        return not self.children
 
-    def walk(self) -> Iterator["Sprout"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+def divide(leaf: Node, test: Threshold) -> None:
+    leaf.branch_out(test, [Node(counts, CLASSES) for counts in split_counts(test, rows_at(leaf))])
 
-    def mixed_leaf(self) -> "Sprout | None":
-        """The leftmost leaf that still holds both classes."""
-        return next((node for node in self.walk() if node.is_leaf and all(node.counts)), None)
 
-    def separated_by(self, test: Threshold) -> bool:
-        return all(map(len, branches(test, self.rows)))
+def new_tree() -> Node:
+    return Node(class_counts(EVERY_ROW), CLASSES)
 
-    def divide(self, test: Threshold) -> None:
-        self.split = _Split(test.column, test.branch_names())
-        self.children = [Sprout(rows, self.depth + 1) for rows in branches(test, self.rows)]
 
-    def summary(self) -> list[int]:
-        """The tree's leaves, its depth, and the number of rows it gets wrong."""
-        leaves = [node for node in self.walk() if node.is_leaf]
-        wrong = sum(min(leaf.counts) for leaf in leaves)
-        return [len(leaves), max(leaf.depth for leaf in leaves), wrong]
+def summary(root: Node) -> list[float]:
+    """A tree's leaves, its depth, and the number of rows it gets wrong."""
+    leaves = root.leaves()
+    return [len(leaves), max(leaf.depth for leaf in leaves), sum(leaf.errors for leaf in leaves)]
 
 
 class GrowTree(Explorer):
@@ -76,11 +60,11 @@ class GrowTree(Explorer):
 
     def __init__(self, criterion: str = "gini") -> None:
         self.criterion = criterion_called(criterion)
-        self.root, self.greedy = Sprout(EVERY_ROW), Sprout(EVERY_ROW)
-        while leaf := self.greedy.mixed_leaf():
+        self.root, self.greedy = new_tree(), new_tree()
+        while leaf := mixed_leaf(self.greedy):
             scores = self._scores(leaf)
-            leaf.divide(self.criterion.best(scores, key=scores.get))
-        self.divided: list[Sprout] = []
+            divide(leaf, self.criterion.best(scores, key=scores.get))
+        self.divided: list[Node] = []
         super().__init__(
             test=choice("Test", {str(test): test for test in TESTS.values()}),
             greedy=switch("Show the greedy tree"),
@@ -89,53 +73,53 @@ class GrowTree(Explorer):
 
     def split(self) -> None:
         self.set(greedy=False)
-        leaf, test = self.root.mixed_leaf(), self.values["test"]
-        if leaf and leaf.separated_by(test):
-            leaf.divide(test)
+        leaf, test = mixed_leaf(self.root), self.values["test"]
+        if leaf and separates(test, leaf):
+            divide(leaf, test)
             self.divided.append(leaf)
 
     def undo(self) -> None:
         self.set(greedy=False)
         if self.divided:
-            self.divided.pop().children = []
+            self.divided.pop().make_leaf("Its split was undone.")
 
     def start_again(self) -> None:
         self.set(greedy=False)
-        self.root, self.divided = Sprout(EVERY_ROW), []
+        self.root, self.divided = new_tree(), []
 
     def background(self, ax: Axes) -> None:
         ax.set_axis_off()
         ax.set_position((0, 0, 1, 1))
 
     def draw(self, ax: Axes, test: Threshold, greedy: bool) -> tuple[str, str]:
-        leaf = None if greedy else self.root.mixed_leaf()
+        leaf = None if greedy else mixed_leaf(self.root)
         if leaf:
             self._preview(ax, leaf, test)
         else:
-            draw_tree(self.greedy if greedy else self.root, ax, classes=CLASSES)
-        rows = [["Yours", *self.root.summary()]]
+            draw_tree(self.greedy if greedy else self.root, ax)
+        rows = [["Yours", *summary(self.root)]]
         if leaf is None:
-            rows.append(["Greedy", *self.greedy.summary()])
+            rows.append(["Greedy", *summary(self.greedy)])
         panel = panels.table(["Tree", "leaves", "depth", "rows wrong"], rows)
         if leaf:
             return self._advice(leaf, test), panels.html(self._candidates(leaf, test), panel)
         return self._verdict(greedy), panel
 
-    def _preview(self, ax: Axes, leaf: Sprout, test: Threshold) -> None:
+    def _preview(self, ax: Axes, leaf: Node, test: Threshold) -> None:
         """Draw the tree with the branches that the test would add."""
-        if leaf.separated_by(test):
-            leaf.divide(test)
-        draw_tree(self.root, ax, path=[leaf], faint=leaf.children, classes=CLASSES)
-        leaf.children = []
+        if separates(test, leaf):
+            divide(leaf, test)
+        draw_tree(self.root, ax, path=[leaf], faint=leaf.children)
+        leaf.make_leaf("It is not split yet.")
 
-    def _scores(self, leaf: Sprout) -> dict[Threshold, float]:
-        tests = filter(leaf.separated_by, TESTS.values())
-        return {test: self.criterion.score(split_counts(test, leaf.rows)) for test in tests}
+    def _scores(self, leaf: Node) -> dict[Threshold, float]:
+        tests = [test for test in TESTS.values() if separates(test, leaf)]
+        return {test: self.criterion.score(split_counts(test, rows_at(leaf))) for test in tests}
 
-    def _candidates(self, leaf: Sprout, chosen: Threshold) -> str:
+    def _candidates(self, leaf: Node, chosen: Threshold) -> str:
         scores, tests, rows = self._scores(leaf), list(TESTS.values()), []
         for test in tests:
-            holds, fails = (f"{p}, {n}" for p, n in split_counts(test, leaf.rows))
+            holds, fails = (f"{p}, {n}" for p, n in split_counts(test, rows_at(leaf)))
             rows.append([str(test), holds, fails, scores.get(test, "no split")])
         header = ["Test", "holds", "fails", self.criterion.score_name]
         return panels.html(
@@ -143,17 +127,17 @@ class GrowTree(Explorer):
             panels.table(header, rows, chosen=[tests.index(chosen)]),
         )
 
-    def _advice(self, leaf: Sprout, test: Threshold) -> str:
+    def _advice(self, leaf: Node, test: Threshold) -> str:
         mix = "The node to split (thick border) has {} Positive and {} Negative.".format(
             *leaf.counts
         )
-        if not leaf.separated_by(test):
+        if not separates(test, leaf):
             return f"{mix} {test} sends them all the same way: choose another test."
         score = f"{self.criterion.score_name} {self._scores(leaf)[test]:.3f}"
         return f"{mix} Press Split to keep {test} ({score}), or choose another test."
 
     def _verdict(self, greedy: bool) -> str:
-        yours, theirs = self.root.summary()[0], self.greedy.summary()[0]
+        yours, theirs = summary(self.root)[0], summary(self.greedy)[0]
         if greedy:
             name = self.criterion.score_name
             return f"The greedy tree takes the best {name} at every step. It has {theirs} leaves."

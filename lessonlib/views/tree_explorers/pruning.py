@@ -40,7 +40,8 @@ class Overfitting(Explorer):
         self.train, self.trees, self.scores = {}, {}, {}
         for noise in NOISES.values():
             self.train[noise], _ = both = made_up(corner, ROWS, noise)
-            tree = self.trees[noise] = CART().fit(*self.train[noise])
+            tree = CART().fit(*self.train[noise])
+            self.trees[noise] = [tree.pruned(max_depth=depth) for depth in range(DEEPEST + 1)]
             self.scores[noise] = [
                 rows.accuracy(tree.predict_along(rows.X, "max_depth", range(DEEPEST + 1)))
                 for rows in both
@@ -56,7 +57,7 @@ class Overfitting(Explorer):
         curve.set(xlabel="max_depth", xlim=(-0.5, DEEPEST + 0.5))
 
     def draw(self, plane: Axes, curve: Axes, depth: int, noise: float) -> str:
-        tree = self.trees[noise].pruned(max_depth=depth)
+        tree = self.trees[noise][depth]
         training, new = self.scores[noise]
         shade_leaves(plane, tree.root_)
         self.train[noise].scatter(plane)
@@ -111,8 +112,8 @@ class StopOrPrune(Explorer):
 
 
 def _result(model: CART) -> str:
-    counts = model.tree_.totals[model.tree_.leaves()]
-    return f"{leaves_text(model)} with {counts.min(axis=1).sum():g} of {counts.sum():g} rows wrong"
+    wrong = sum(leaf.errors for leaf in model.root_.leaves())
+    return f"{leaves_text(model)} with {wrong:g} of {model.root_.weight:g} rows wrong"
 
 
 class PruningPath(Explorer):
@@ -126,8 +127,8 @@ class PruningPath(Explorer):
         self.tree = CART(ccp_alpha="cv").fit(*self.train)
         self.alphas, _, self.leaves = self.tree.pruning_path()
         self.held_out = 1 - self.tree.cv_errors_
-        predictions = self.tree.predict_along(self.train.X, "ccp_alpha", self.alphas.tolist())
-        self.training = self.train.accuracy(predictions)
+        self.trees = [self.tree.pruned(ccp_alpha=alpha) for alpha in self.alphas]
+        self.training = [tree.score(*self.train) for tree in self.trees]
         self.chosen = self.alphas.tolist().index(self.tree.ccp_alpha_)
         super().__init__(
             stage=steps("α", {f"{alpha:.5f}": stage for stage, alpha in enumerate(self.alphas)}, 2),
@@ -141,7 +142,7 @@ class PruningPath(Explorer):
         curve.set(xlabel="Leaves left, as α rises", xlim=(self.leaves[0] + 2, -1))
 
     def draw(self, plane: Axes, curve: Axes, stage: int) -> str:
-        tree = self.tree.pruned(ccp_alpha=self.alphas[stage])
+        tree = self.trees[stage]
         shade_leaves(plane, tree.root_)
         self.train.scatter(plane)
         TRAINING.draw(curve, self.leaves, self.training, stage)

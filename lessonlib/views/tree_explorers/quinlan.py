@@ -82,7 +82,8 @@ class MissingValues(Explorer):
     def draw(self, ax: Axes, **day: str) -> tuple[str, str]:
         way = self.tree.explain({name: None if v == "missing" else v for name, v in day.items()})
         path, rows, yes = [], [], 0.0
-        for leaf, piece in sorted(way.leaves, key=lambda pair: pair[0].index):
+        pieces = dict(way.leaves)
+        for leaf in sorted(filter(pieces.get, self.tree.root_.walk()), key=lambda leaf: leaf.depth):
             node, turns, factors = leaf, list[str](), list[str]()
             while (parent := node.parent) and (split := parent.split):
                 path += [node, parent]
@@ -91,7 +92,7 @@ class MissingValues(Explorer):
                     factors.insert(0, f"{node.weight:g}/{parent.weight:g}")
                 node = parent
             rows.append([", ".join(turns), " × ".join(factors) or "all", leaf.prediction])
-            yes += piece * leaf.tree.totals[leaf.index][0] / leaf.weight
+            yes += pieces[leaf] * leaf.shares[0]
         draw_tree(self.tree, ax, path=path)
         reach = "1 leaf" if len(rows) == 1 else f"{len(rows)} leaves"
         sentence = (

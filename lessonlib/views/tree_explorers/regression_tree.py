@@ -1,7 +1,6 @@
 """A regression tree on one column is a staircase, with a step for each leaf."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
 from lessonlib import datasets
@@ -28,9 +27,10 @@ class RegressionTree(Explorer):
         train = table[::8]
         self.flipper, self.mass = train.to_numpy().T
         self.new = table.drop(train.index).to_numpy().T
-        self.tree = CARTRegressor().fit(train[["flipper"]], self.mass)
+        whole = CARTRegressor().fit(train[["flipper"]], self.mass)
+        self.trees = [whole.pruned(max_depth=depth) for depth in range(DEEPEST + 1)]
         self.stairs, self.fitted, predicted = (
-            self.tree.predict_along(pd.DataFrame({"flipper": x}), "max_depth", range(DEEPEST + 1))
+            whole.predict_along(x[:, np.newaxis], "max_depth", range(DEEPEST + 1))
             for x in (FLIPPERS, self.flipper, self.new[0])
         )
         self.errors = [_typical(self.fitted - self.mass), _typical(predicted - self.new[1])]
@@ -48,7 +48,7 @@ class RegressionTree(Explorer):
         diagram.set_position((0.5, 0, 0.5, 0.98))
 
     def draw(self, plane: Axes, diagram: Axes, depth: int) -> str:
-        tree, gaps = self.tree.pruned(max_depth=depth), np.full(len(self.mass), np.nan)
+        tree, gaps = self.trees[depth], np.full(len(self.mass), np.nan)
         misses = np.column_stack([self.mass, self.fitted[depth], gaps])
         line(plane, self.flipper.repeat(3), misses.ravel(), colour(0), lw=0.7)
         line(plane, FLIPPERS, self.stairs[depth], colour(1), lw=2)

@@ -70,7 +70,7 @@ class ThresholdExplorer(Explorer):
     def draw(self, ax: Axes, column: str, **thresholds: float) -> tuple[str, str]:
         test, criterion = Threshold(column, round(thresholds[column], 1)), self.criterion
         split = split_counts(test)
-        score, (holds, fails) = criterion.score(split), test.branch_names()
+        score, (holds, fails) = criterion.score(split), test.branch_labels
         cursor(ax, test.value, score)
         label(ax, test.value, 1.92 * criterion.ceiling, fails, ha="right", offset=(-4, 0))
         label(ax, test.value, 1.92 * criterion.ceiling, holds, ha="left", offset=(4, 0))
@@ -85,7 +85,7 @@ class ThresholdExplorer(Explorer):
     def _working(self, test: Threshold, split: list[list[int]]) -> str:
         criterion = self.criterion
         header = ["", *map(panels.class_name, range(len(CLASSES)), CLASSES), "rows"]
-        named = zip(test.branch_names(), split, strict=True)
+        named = zip(test.branch_labels, split, strict=True)
         lines = [panels.table(header, [[name, *counts, sum(counts)] for name, counts in named])]
         for counts in filter(any, split):
             name = f"{criterion.impurity_name}{tuple(counts)}"

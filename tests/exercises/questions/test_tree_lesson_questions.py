@@ -14,7 +14,7 @@ from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.drawing import EXPOSED, fair_variant, hides_a_mistake, near_tie
 from lessonlib.exercises.marking import mark
 from lessonlib.exercises.solutions import answer_text, mistakes_in
-from lessonlib.trees.c50_parts.boosting import reweight
+from lessonlib.trees import reweight
 
 KINDS = [
     q.FollowRows,

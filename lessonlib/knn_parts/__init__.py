@@ -1,1 +1,0 @@
-"""What `knn.py` stands on: measuring many rows at once, searching quickly, showing the working."""

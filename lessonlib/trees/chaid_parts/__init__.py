@@ -1,1 +1,0 @@
-"""CHAID's binning of numbers and merging of categories."""

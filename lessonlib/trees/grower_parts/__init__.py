@@ -1,1 +1,0 @@
-"""What every family shares: the rows, the tests, the grown tree and its explanations."""
