@@ -196,8 +196,8 @@ def grade(name: str, download: Path | None, roster: Path | None, column: str | N
     is always safe to run again.
 
     \b
-      upload.csv    the roster with the marks in; blank where work is in doubt
-      feedback.zip  a page for each student, named for the LMS to hand back
+      upload.csv    the final marks, and nothing else, for the LMS
+      feedback.zip  a page for each of those, named for the LMS to hand back
       grades.csv    each question's mark, the status and the reason
       report.html   what to teach again, and who needs a look
     """
@@ -207,7 +207,7 @@ def grade(name: str, download: Path | None, roster: Path | None, column: str | N
 
     graded = pipeline.grade(_course(), name, download, roster, column, progress_bar)
     click.echo(summary(graded))
-    if failed := sum(r.outcome.status is Status.FAILED for r in graded.results if r.outcome):
+    if failed := sum(outcome.status is Status.FAILED for outcome in graded.results):
         raise click.ClickException(f"The marker itself failed on {failed}. They have no mark.")
 
 
@@ -230,7 +230,7 @@ def settle(
     dry_run: bool,
     yes: bool,
 ) -> None:
-    """Decide on work that `grade` has left blank.
+    """Decide on work that `grade` has left without a mark.
 
     STUDENT is as `grade` prints it, such as canvas-1042. Your decision holds until they hand in
     something else. It shows what happens to the mark, and asks before lowering one. Afterwards,
@@ -241,6 +241,7 @@ def settle(
                    mistyped ID, since the work was done on the mistyped one's
                    numbers. For a blank or borrowed ID, give their own with --id.
                    If the work fits other numbers, give --old-numbers.
+                   It also accepts a draft, or replaces a mark changed in the LMS.
                    For a whole class, quote the reason: --because "no cell for q5"
     unreadable     Put a good file in submitted/STUDENT/NAME/, or mark every
                    question in Formgrader, or give --zero.
@@ -272,7 +273,7 @@ def settle(
     ):
         standing = f"graded, {outcome.score:g}/{outcome.max_score:g}"
         if outcome.final is None:
-            standing = f"still blank ({outcome.status})"
+            standing = f"still no mark ({outcome.status})"
         click.echo(" ".join([f"{outcome.student}: {standing}.", *outcome.reasons]))
     click.echo(f"Run `lessonlib grade {name}` to bring the results up to date.")
 

@@ -83,7 +83,7 @@ def test_demo(tmp_path, monkeypatch):
         ["excused"] + ["graded"] * 16 + ["not submitted"] + ["review"] * 2 + ["unreadable"] * 2
     )
     marks = uploaded(course, "ID", f"{rehearsal.NAME} (501)", rehearsal.NAME).values()
-    assert list(marks).count("") == 5 and len(set(marks)) > 8
+    assert len(marks) == 16 and all(marks) and len(set(marks)) > 8
 
 
 def test_a_draft_with_no_questions_is_not_released(tmp_path):

@@ -1,15 +1,15 @@
 """Releasing and marking assignments, as plug-ins to an ordinary nbgrader course.
 
-Each part imports only from those above it.
+`pipeline.grade` is one pass: collect, extract, identify, mark, store, report.
 
     config      what nbgrader_config.py calls, to name our plug-ins
     text        marks, CSV cells and digests as text
-    gradebook   nbgrader's database, a whole class at a time
     course      the course folder, its lock, and writes that are whole or not at all
+    adapter/    whatever leans on nbgrader's internals
     releasing/  source/ -> release/ and archive/; checks a master, and drafts a new one
-    marking/    submitted/ -> the gradebook; finds answers, marks them, gives each a status
-    collecting/ Canvas, Moodle and the exchange -> submitted/; reads and fills in rosters
-    reporting/  the gradebook -> feedback, grades.csv, the class report
+    collecting/ an LMS's download -> submitted/; one file for each LMS
+    marking/    submitted/ -> the gradebook -> an Outcome for each student
+    reporting/  outcomes -> the upload, feedback, grades.csv, the class report
     plugins     what plain `nbgrader` commands and Formgrader's buttons run
     pipeline    what `lessonlib grade` runs
     demo/       a made-up class

@@ -1,13 +1,13 @@
 """The one call that nbgrader_config.py makes."""
 
-import glob
 import os
 import sysconfig
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from traitlets.config import Config
+
+from lessonlib.grading.adapter.paths import database_url, glob_literally
 
 # Releasing also writes these to nbgrader_config.json. nbgrader reads that file even when
 # nbgrader_config.py is broken or missing, and the plug-ins then stop it with the reason.
@@ -36,32 +36,17 @@ def configure(
     c.HTMLExporter.preprocessors = ["lessonlib.grading.plugins.escape_names"]
     c.AssignLatePenalties.plugin_class = "lessonlib.grading.marking.late.PenaltyPerDay"
 
-    c.ExchangeFactory.release_assignment = "lessonlib.grading.collecting.exchange.PrivateRelease"
-    c.ExchangeFactory.collect = "lessonlib.grading.collecting.exchange.Collect"
+    c.ExchangeFactory.release_assignment = "lessonlib.grading.adapter.exchange.PrivateRelease"
+    c.ExchangeFactory.collect = "lessonlib.grading.adapter.exchange.Collect"
     c.Exchange.root = str(root / "exchange")
     c.Exchange.cache = str(root / "exchange" / ".cache")
     with suppress(OSError):  # Formgrader offers no Release button until the folder exists.
         (root / "exchange").mkdir(mode=0o700, exist_ok=True)
 
-    # nbgrader puts the course's path into a URL and into glob patterns without escaping it.
-    path = str(root / "gradebook.db").replace("%", "%25").replace("?", "%3F")
-    c.CourseDirectory.db_url = f"sqlite:///{path}"
-    if glob.escape(str(root)) != str(root):
-        _glob_literally(f"{root}{os.sep}")
+    c.CourseDirectory.db_url = database_url(root)
+    glob_literally(root)
 
     # nbgrader runs `alembic` to make a gradebook, and must find this environment's own.
     os.environ["PATH"] = os.pathsep.join(
         dict.fromkeys([sysconfig.get_path("scripts"), *os.get_exec_path()])
     )
-
-
-def _glob_literally(root: str) -> None:
-    """Make `glob.glob` take this start of a pattern as a plain path. nbgrader has no hook here."""
-    plain = glob.glob
-
-    def literal(pathname: Any, **options: Any) -> list[Any]:
-        if isinstance(pathname, str) and pathname.startswith(root):
-            pathname = glob.escape(root) + pathname.removeprefix(root)
-        return plain(pathname, **options)
-
-    glob.glob = literal

@@ -14,7 +14,7 @@ from sqlalchemy.exc import DatabaseError
 from traitlets import Any, Instance
 from traitlets.config import LoggingConfigurable, PyFileConfigLoader
 
-from lessonlib.grading.gradebook import FACTS, disable_kernels
+from lessonlib.grading.adapter.gradebook import FACTS, disable_kernels
 
 Progress = Callable[[int, int], None]
 

@@ -8,25 +8,24 @@ from datetime import date
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from lessonlib.grading.adapter.exchange import collect
 from lessonlib.grading.collecting.downloads import Download, senders
-from lessonlib.grading.collecting.exchange import collect
-from lessonlib.grading.collecting.lms import hand_back
+from lessonlib.grading.collecting.lms import hand_back, read_roster, stand_in_roster
 from lessonlib.grading.collecting.roster import Roster
 from lessonlib.grading.course import Course, CourseError, Progress, write_file, writing
 from lessonlib.grading.marking.autograde import autograde
 from lessonlib.grading.marking.backup import back_up
-from lessonlib.grading.marking.outcomes import Status, outcomes
+from lessonlib.grading.marking.outcomes import Outcome, outcomes
 from lessonlib.grading.releasing.generate import read_source
-from lessonlib.grading.reporting.changes import changes_since, snapshot
+from lessonlib.grading.reporting.changes import changes_since, marks_in, snapshot
 from lessonlib.grading.reporting.feedback import write_feedback
 from lessonlib.grading.reporting.report import report_html
 from lessonlib.grading.reporting.results import (
-    Result,
-    entries_of,
     grades_csv,
+    hold_what_the_lms_disputes,
     join,
     roster_ids,
-    stand_in_roster,
+    rows_of,
     upload_csv,
 )
 from lessonlib.grading.reporting.summary import Graded
@@ -57,24 +56,27 @@ def grade(
         with stage("Marking") as progress:
             ids = roster_ids(students, roster) if roster else None
             notices += autograde(course, name, students, progress, ids)
-        found = outcomes(course, name, students)
+        found = outcomes(course, name, students, with_holds=False)
         if not roster:
-            roster = Roster(stand_in_roster(name, students, sent), name, column)
+            roster = read_roster(stand_in_roster(students, sent), name, column)
             notices.append(
-                "No --roster was given, so upload.csv lists only those who submitted"
-                + ("." if roster.lms else ", and no LMS can take it.")
+                "No --roster was given, so upload.csv could replace marks given in Canvas."
+                if roster.lms
+                else "No --roster was given, so no LMS can take upload.csv."
             )
+        folder = course.root / "results" / name
+        last = folder / ".last-marks.json"
+        earlier = (last.read_bytes() if last.exists() else b"") or b"{}"
         results = join(found, roster, sent)
+        hold_what_the_lms_disputes(course, name, results, roster, marks_in(earlier))
         _record_names(course, results)
         back_up(course, name)
         with stage("Feedback") as progress:
-            write_feedback(course, name, students, progress, found)
+            write_feedback(course, name, found, progress)
 
         out_of = found[0].max_score
         notices += _about_upload(roster, results, out_of)
-        folder = course.root / "results" / name
-        last = folder / ".last-marks.json"
-        changes = changes_since(last.read_bytes(), results) if last.exists() else []
+        changes = changes_since(earlier, results)
         files = {
             folder / "upload.csv": upload_csv(results, roster, out_of),
             folder / "grades.csv": grades_csv(results, [q.name for q in found[0].questions]),
@@ -83,7 +85,7 @@ def grade(
             last: snapshot(results),  # written last, so a rerun lists the same changes
         }
         with writing(files):
-            return Graded(name, folder, results, changes, notices)
+            return Graded(name, folder, results, changes, notices, roster.upload_steps)
 
 
 def _collect(
@@ -101,7 +103,7 @@ def _collect(
     column = column or (json.loads(choice.read_bytes()) if choice.exists() else None)
     path = roster_file or (kept if kept.exists() else None)
     data = path.read_bytes() if path else b""
-    roster = Roster(data, name, column) if path else None
+    roster = read_roster(data, name, column) if path else None
     archive = Download(download, course, name) if download else None
     notices += collect(course, name)
     students = [*archive.by_student] if archive else course.students(name)
@@ -110,11 +112,18 @@ def _collect(
             f"Nobody has submitted {name}: there is nothing in submitted/ or the exchange. "
             "Give your LMS's download with --from."
         )
-    if roster and not entries_of(students, roster):
+    if roster and not rows_of(students, roster):
         raise CourseError(
             f"None of those who submitted, such as {students[0]}, is on the roster. Give --roster "
             "from the same course and LMS; Moodle's must be this assignment's own worksheet."
         )
+    if roster:
+        arriving = (
+            {student: work.sender for student, work in archive.by_student.items()}
+            if archive
+            else {}
+        )
+        roster.check_senders([*(senders(course, name) | arriving).values()])
     if archive:
         with stage("Importing") as progress:
             archive.unpack(progress)
@@ -127,18 +136,15 @@ def _collect(
         roster and roster.lms and (given := date.fromtimestamp(kept.stat().st_mtime)) < date.today()
     ):
         notices.append(
-            f"upload.csv is built on the roster given on {given}. If anything has been marked in "
-            f"{roster.lms} since, give a fresh --roster, or uploading will undo it."
+            f"upload.csv is built on the roster given on {given}. If you have changed this "
+            f"assignment's marks in {roster.lms} since, give a fresh --roster to keep them."
         )
     return roster
 
 
-def _about_upload(roster: Roster, results: list[Result], out_of: float) -> Iterator[str]:
+def _about_upload(roster: Roster, results: list[Outcome], out_of: float) -> Iterator[str]:
     """What the LMS will do that the instructor may not expect."""
-    held = [r for r in results if r.entry and r.entry.mark and not r.entry.excused and r.outcome]
-    if roster.lms == "Canvas" and (cleared := [r.student for r in held if r.mark is None]):
-        yield f"Uploading now will clear the marks that Canvas holds for {some_of(cleared)}."
-    if roster.lms == "Moodle" and (over := [r.student for r in results if (r.mark or 0) > out_of]):
+    if roster.lms == "Moodle" and (over := [r.student for r in results if (r.final or 0) > out_of]):
         yield f"Moodle will skip the marks over its maximum, those of {some_of(over)}."
     if roster.lms and roster.column_is_new:
         yield (
@@ -152,7 +158,7 @@ def _about_upload(roster: Roster, results: list[Result], out_of: float) -> Itera
         )
 
 
-def _record_names(course: Course, results: list[Result]) -> None:
+def _record_names(course: Course, results: list[Outcome]) -> None:
     """Let Formgrader show names, where it has none."""
     names = {result.student: result.name for result in results if result.name}
     with course.gradebook() as gb:
@@ -165,13 +171,11 @@ def _record_names(course: Course, results: list[Result]) -> None:
         gb.db.commit()
 
 
-def _feedback_zip(course: Course, name: str, results: list[Result]) -> bytes:
-    """Work under review is left out: an LMS cannot take a provisional page back."""
+def _feedback_zip(course: Course, name: str, results: list[Outcome]) -> bytes:
+    """The pages of those whose marks are final."""
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:
-        for result in results:
-            if not result.outcome or Status.REVIEW in (result.status, result.outcome.status):
-                continue
+        for result in (result for result in results if result.final is not None):
             # A renamed notebook has the same page under two names.
             files = sorted(course.folder("feedback", name, result.student).glob("*.html"))
             pages = {file.read_text(encoding="utf-8"): file.stem for file in files}

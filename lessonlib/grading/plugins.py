@@ -1,66 +1,20 @@
-"""How plain nbgrader commands and Formgrader's buttons reach our code.
-
-Each of nbgrader's converters lists its work in `assignments`, builds the exporter that the
-config names, and then converts whatever is on the list. Our exporters do the hand-worked
-assignments as they are built, and cross them off. That is the only point early enough to see a
-renamed or damaged file, or to keep a release from being deleted.
-"""
+"""How plain nbgrader commands and Formgrader's buttons reach our code."""
 
 import os
-from fnmatch import fnmatchcase
 from html import escape
 from typing import Any
 
 from nbconvert.exporters import HTMLExporter, NotebookExporter
 from nbformat import NotebookNode
-from nbgrader.converters import BaseConverter
 
-from lessonlib.grading.course import Course, CourseError
+from lessonlib.grading.adapter.converters import TakesOver
+from lessonlib.grading.course import CourseError
 from lessonlib.grading.marking.autograde import autograde
 from lessonlib.grading.marking.ordinary import prepare_for_kernel
 from lessonlib.grading.marking.outcomes import Status, outcomes
 from lessonlib.grading.releasing.generate import read_source
 from lessonlib.grading.releasing.release import release
 from lessonlib.grading.reporting.feedback import write_feedback
-
-
-class TakesOver:
-    """Offers each assignment on the converter's list to `take`."""
-
-    def __init__(self, parent: BaseConverter, **settings: Any) -> None:
-        super().__init__(parent=parent, **settings)  # type: ignore[call-arg]
-        self.converter = parent
-        self.course = Course(parent=parent, coursedir=parent.coursedir)
-        folders: dict[str, list[str]] = {}
-        for folder in parent.assignments:
-            about = parent.init_single_notebook_resources(os.path.join(folder, "any.ipynb"))
-            folders.setdefault(about["nbgrader"]["assignment"], []).append(folder)
-        try:
-            self.course.require_config()
-            for name in sorted(folders):
-                if self.take(name):
-                    for folder in folders[name]:
-                        del parent.assignments[folder]
-        except CourseError as error:
-            parent.log.error("%s", error)
-            raise
-
-    def take(self, name: str) -> bool:
-        """Do the converter's work for one assignment, or return False to leave it."""
-        raise NotImplementedError
-
-    def students(self, name: str, pattern: str = "") -> list[str]:
-        """Those who match the pattern, which by default is the command's."""
-        pattern = pattern or self.course.coursedir.student_id
-        excluded = self.course.coursedir.student_id_exclude.split(",")
-        everybody = [student for student in self.course.students(name) if student not in excluded]
-        return [s for s in everybody if s == pattern or fnmatchcase(s, pattern)]
-
-    def share(self, name: str, students: list[str]) -> None:
-        """Open the new files to the other instructors, where the course has a group of them."""
-        if self.course.coursedir.groupshared:
-            for student in students:
-                self.converter.set_permissions(name, student)
 
 
 class Generator(TakesOver, NotebookExporter):
@@ -115,9 +69,9 @@ class FeedbackWriter(TakesOver, HTMLExporter):
         students = [
             s for s in self.students(name) if self.course.folder("autograded", name, s).exists()
         ]
-        write_feedback(self.course, name, students)
+        written = write_feedback(self.course, name, outcomes(self.course, name, students))
         self.share(name, students)
-        self.log.info("Wrote feedback on %s for %d students", name, len(students))
+        self.log.info("Wrote feedback on %s for the %d whose marks are final", name, written)
         return True
 
 

@@ -26,6 +26,7 @@ from lessonlib.grading.course import Course
 from lessonlib.grading.marking.outcomes import outcomes
 from lessonlib.grading.releasing.archive import Releases
 from lessonlib.grading.releasing.master import Master
+from lessonlib.grading.reporting.feedback import write_feedback
 
 ROOT = Path(__file__).parents[2]
 NAMES = sorted(path.name for path in (ROOT / "source").glob("[!.]*"))
@@ -244,6 +245,10 @@ def nbgrader(folder, *arguments, succeeds=True):
 def formgrader(course):
     """What Formgrader's buttons call."""
     return NbGraderAPI(config=course.config)
+
+
+def write_all_feedback(course, name="quiz"):
+    write_feedback(course, name, outcomes(course, name))
 
 
 def releases_of(course, name="quiz"):

@@ -12,7 +12,8 @@ from zipfile import ZipFile
 import pytest
 
 from lessonlib.grading import pipeline
-from lessonlib.grading.collecting import downloads, exchange
+from lessonlib.grading.adapter import exchange
+from lessonlib.grading.collecting import downloads
 from tests.grading.courses import (
     ESSAY,
     Work,
@@ -71,12 +72,16 @@ def test_a_canvas_class(quiz):
         ".DS_Store": b"\0",
     }
     grade(quiz, files, roster)
-    assert uploaded(quiz)["11"] == ""
+    assert "11" not in uploaded(quiz)
     mark_by_hand(quiz, "canvas-11", "why", 1.5)
     said = grade(quiz)
 
-    marks = {"11": "11.5", "12": "4", "13": "0", "14": "", "15": "", "16": "0.00", "17": "EX"}
-    assert uploaded(quiz) == marks | {"18": ""}
+    marks = {
+        "11": "11.5",
+        "12": "4",
+        "13": "0",
+    }
+    assert uploaded(quiz) == marks
     rows = grades(quiz)
     assert [row["status"] for row in rows.values()] == [
         *["graded"] * 3,
@@ -88,18 +93,18 @@ def test_a_canvas_class(quiz):
     assert rows["canvas-19"]["mark"] == "10"
     assert "3 of 8" in said and "canvas-14 (Cut short): unreadable" in said
     assert "changed" not in said and "Not imported" not in said
-    assert "clear the marks that Canvas holds for canvas-14." in said
+    assert "1. Grades > Import" in said.partition("To upload:")[2]
     pages = feedback(quiz)
     assert "11.5 / 12" in pages["ruizana_11_901_feedback.ipynb"]
     assert {"王芳_13_903_feedback.ipynb", "ruizana_LATE_12_902_feedback.ipynb"} < pages.keys()
-    assert not any("copier" in entry for entry in pages)
+    assert not any(who in entry for entry in pages for who in ("copier", "unmarked", "cutshort"))
     with quiz.gradebook() as gb:
         assert gb.find_student("canvas-13").last_name == "王"
 
     lessonlib(quiz.root, "settle", "quiz", "canvas-14", "--zero")
     lessonlib(quiz.root, "settle", "quiz", "canvas-15")
     grade(quiz)
-    assert uploaded(quiz) == marks | {"14": "0", "15": "10", "18": ""}
+    assert uploaded(quiz) == marks | {"14": "0", "15": "10"}
 
 
 def test_a_moodle_class_on_a_fresh_clone_and_another_scale(quiz):
@@ -143,7 +148,7 @@ def test_without_a_roster(quiz):
 def test_one_student_in_two_folders_gets_no_mark_until_one_goes(quiz):
     half_right(quiz, "aruiz").submit("aruiz")
     grade(quiz, {"ruizana_11_901_quiz.ipynb": Work(quiz.root, "s11")}, CANVAS)
-    assert uploaded(quiz)["11"] == ""
+    assert "11" not in uploaded(quiz)
     shutil.rmtree(quiz.root / "submitted" / "canvas-11")
     grade(quiz)
     assert uploaded(quiz)["11"] == "4"
@@ -154,13 +159,13 @@ def test_ids_of_another_kind_do_not_put_the_class_under_review(quiz):
     roster = CANVAS + "D,14,s14,d,A,,,\nE,15,15,e,A,,,\nF,16,s16,f,A,,,\n"
     files = {f"x_{n}_9{n}_quiz.ipynb": Work(quiz.root, text) for n, text in typed.items()}
     assert "not in the roster" in grade(quiz, files, roster)
-    assert list(uploaded(quiz).values()) == ["10", "10", "10", "", "10", "10"]
+    assert list(uploaded(quiz).values()) == ["10"] * 5 and "14" not in uploaded(quiz)
 
 
 def test_a_student_number_is_not_doubted_by_a_roster_of_addresses(quiz):
     roster = MOODLE.replace('"ID number",', "").replace("s11,", "").replace("s12,", "")
     grade(quiz, {"Ana_5_assignsubmission_file/quiz.ipynb": Work(quiz.root, "2700123")}, roster)
-    assert uploaded(quiz, "Identifier", "Grade") == {"Participant 5": "10", "Participant 6": ""}
+    assert uploaded(quiz, "Identifier", "Grade") == {"Participant 5": "10"}
 
 
 def test_a_code_assignment_that_canvas_has_renamed(quiz):
@@ -169,7 +174,7 @@ def test_a_code_assignment_that_canvas_has_renamed(quiz):
     released = (quiz.root / "release/code/code.ipynb").read_bytes()
     solved = released.replace(b"raise NotImplementedError()", b"return x + x")
     grade(quiz, {"ana_11_901_code-1.ipynb": solved, "bo_12_902_code.pdf": b"%PDF"}, name="code")
-    assert uploaded(quiz, "ID", "code", "code") == {"11": "3", "12": ""}
+    assert uploaded(quiz, "ID", "code", "code") == {"11": "3"}
     assert list(feedback(quiz, "code")) == ["ana_11_901_feedback.ipynb"]
 
 
@@ -221,7 +226,7 @@ def test_one_huge_file_costs_nobody_else(quiz, monkeypatch):
     monkeypatch.setattr(downloads, "MAX_FILE_BYTES", 10**5)
     files = {"a_11_901_quiz.ipynb": b" " * 10**6, "b_12_902_quiz.ipynb": Work(quiz.root, "s12")}
     assert "outputs cleared" in grade(quiz, files, CANVAS)
-    assert uploaded(quiz) == {"11": "", "12": "10", "13": ""}
+    assert uploaded(quiz) == {"12": "10"}
 
 
 def test_utf8_names_that_the_zip_does_not_declare(quiz):
@@ -291,14 +296,14 @@ def test_late_work_from_the_exchange_and_an_extension(quiz):
     late = inbox(quiz, "aruiz2", Work(quiz.root, "s12"), "2077-01-05 12:30:00.000000 UTC")
     write(late / "timestamp.txt", "2027-01-01 00:00:00.000000 UTC")
     grade(quiz, roster=CANVAS)
-    assert uploaded(quiz) == {"11": "4", "12": "8", "13": ""}
+    assert uploaded(quiz) == {"11": "4", "12": "8"}
     assert grades(quiz)["aruiz2"]["late"] == "2 days"
 
     with quiz.gradebook() as gb:
         gb.grant_extension("quiz", "aruiz2", days=1)
     inbox(quiz, "aruiz", Work(quiz.root, "s11"), "2077-01-04 11:30:00.000000 UTC")
     assert "8/12 -> 9/12" in grade(quiz)
-    assert uploaded(quiz) == {"11": "10", "12": "9", "13": ""}
+    assert uploaded(quiz) == {"11": "10", "12": "9"}
 
 
 @posix
@@ -412,7 +417,7 @@ def test_a_fault_in_the_marker_is_a_failure_and_no_mark(quiz, monkeypatch):
     monkeypatch.setattr("lessonlib.grading.marking.autograde.mark_answers", lambda *_: 1 / 0)
     monkeypatch.setattr("logging.Logger.error", lambda *_, **__: None)
     grade(quiz, {"a_11_901_quiz.ipynb": Work(quiz.root, "s11")}, CANVAS, code=1)
-    assert (uploaded(quiz)["11"], grades(quiz)["canvas-11"]["status"]) == ("", "failed")
+    assert (uploaded(quiz), grades(quiz)["canvas-11"]["status"]) == ({}, "failed")
 
 
 def test_a_whole_class_is_settled_for_one_reason_and_no_other(quiz):
@@ -421,11 +426,11 @@ def test_a_whole_class_is_settled_for_one_reason_and_no_other(quiz):
     write_quiz(quiz.root, points={"add": 4, "times": 6, "extra": 3})
     lessonlib(quiz.root, "release")
     grade(quiz)
-    assert uploaded(quiz, "id", "quiz") == {"ana": "", "bo": "", "cy": ""}
+    assert uploaded(quiz, "id", "quiz") == {}
     assert "Nobody" in lessonlib(quiz.root, "settle", "quiz", "--because", "a typo", code=1)
     lessonlib(quiz.root, "settle", "quiz", "--because", "no cell for extra")
     grade(quiz)
-    assert uploaded(quiz, "id", "quiz") == {"ana": "10", "bo": "10", "cy": ""}
+    assert uploaded(quiz, "id", "quiz") == {"ana": "10", "bo": "10"}
 
 
 def test_a_deleted_gradebook_is_missed_and_comes_back_from_its_backup(quiz):

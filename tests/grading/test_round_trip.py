@@ -15,7 +15,6 @@ from lessonlib.grading.marking.answers import read_answers
 from lessonlib.grading.marking.autograde import autograde
 from lessonlib.grading.marking.layout import Layout
 from lessonlib.grading.releasing.release import release
-from lessonlib.grading.reporting.feedback import write_feedback
 from tests.grading.courses import (
     ESSAY,
     NAMES,
@@ -28,6 +27,7 @@ from tests.grading.courses import (
     new_course,
     releases_of,
     results,
+    write_all_feedback,
 )
 
 NAME = "hw3-gini"
@@ -102,7 +102,7 @@ def test_a_named_mistake_reaches_the_feedback(tmp_path):
     target = course.folder("submitted", NAME, "S 1") / released.name
     fill_in(released, target, "S 1", mistaken)
     autograde(course, NAME)
-    write_feedback(course, NAME)
+    write_all_feedback(course, NAME)
     mistake = mistakes_in(asked["threshold"])[0]
     assert mistake.title in [
         step.mistake for step in results(course, NAME)["S 1"].questions[0].steps

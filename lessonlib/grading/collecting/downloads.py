@@ -11,7 +11,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from lessonlib.grading.collecting.lms import Sender, read_names
+from lessonlib.grading.collecting.lms import read_names
+from lessonlib.grading.collecting.roster import Sender
 from lessonlib.grading.collecting.submitted import MAX_FILE_BYTES, refuse_file, replacing
 from lessonlib.grading.course import Course, CourseError, Progress, write_file
 from lessonlib.grading.marking.submission import BOOKKEEPING, LITTER

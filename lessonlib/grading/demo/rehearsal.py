@@ -42,7 +42,7 @@ def rehearse(folder: Path, say: Callable[[str], None], stage: Stage) -> Graded:
     say("and look up the ID of the student who left it blank.\n")
     _mark_by_hand(course, master, graded)
     for result in graded.results:
-        if result.status == Status.REVIEW and result.outcome and not result.outcome.declared_id:
+        if result.status == Status.REVIEW and not result.declared_id:
             number = next(s.number for s in students if result.student == f"canvas-{s.user_id}")
             say(f"$ lessonlib settle {NAME} {result.student} --id {number}")
             settle(course, NAME, result.student, student_id=number)

@@ -13,7 +13,7 @@ from typing import Any
 from nbgrader import api, utils
 
 from lessonlib.exercises.cells import declared_id
-from lessonlib.grading import gradebook
+from lessonlib.grading.adapter import gradebook
 from lessonlib.grading.course import Course, Progress, write_file
 from lessonlib.grading.marking import submission
 from lessonlib.grading.marking.answers import Answers, read_answers

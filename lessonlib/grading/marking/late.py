@@ -7,8 +7,8 @@ from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets import Any
 
+from lessonlib.grading.adapter.gradebook import GradebookEntry
 from lessonlib.grading.course import Course, CourseError
-from lessonlib.grading.gradebook import GradebookEntry
 
 
 def days_late(seconds: float) -> int:

@@ -1,12 +1,12 @@
 """An instructor's ordinary code assignment, which nbgrader runs in a kernel as usual."""
 
-import glob
 import stat
 
 from nbgrader import api, utils
-from nbgrader.converters import Autograde, BaseConverter, NbGraderException
+from nbgrader.converters import Autograde, NbGraderException
 
-from lessonlib.grading import gradebook
+from lessonlib.grading.adapter import gradebook
+from lessonlib.grading.adapter.converters import convert
 from lessonlib.grading.course import Course, CourseError, Progress
 from lessonlib.grading.marking.zeros import lift_zeros
 from lessonlib.grading.releasing.generate import generate, read_source
@@ -47,12 +47,6 @@ def code_tests(gb: api.Gradebook, name: str) -> set[str]:
         for cell in book.grade_cells
         if cell.cell_type == "code" and cell.name not in {c.name for c in book.solution_cells}
     }
-
-
-def convert(converter: type[BaseConverter], course: Course, name: str, student: str) -> None:
-    """Run one of nbgrader's own converters on one student's work."""
-    with utils.temp_attrs(course.coursedir, assignment_id=name, student_id=glob.escape(student)):
-        converter(coursedir=course.coursedir, parent=course, force=True).start()
 
 
 def autograde_in_kernel(

@@ -6,10 +6,12 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from lessonlib.grading import gradebook
+from lessonlib.grading.adapter import gradebook
+from lessonlib.grading.adapter.gradebook import GradebookEntry
+from lessonlib.grading.collecting.roster import RosterRow, Sender
 from lessonlib.grading.course import Course, CourseError
-from lessonlib.grading.gradebook import GradebookEntry
 from lessonlib.grading.marking import submission
+from lessonlib.grading.marking.holds import load_holds
 from lessonlib.grading.marking.late import days_late, penalty_rule
 from lessonlib.grading.marking.ordinary import code_tests
 from lessonlib.grading.marking.record import Record, load_records
@@ -18,7 +20,7 @@ from lessonlib.grading.text import printable
 
 
 class Status(StrEnum):
-    """Only GRADED work has a mark that is safe to publish."""
+    """The last four come from the roster."""
 
     GRADED = "graded"
     NEEDS_MARKING = "needs marking"
@@ -26,6 +28,13 @@ class Status(StrEnum):
     UNREADABLE = "unreadable"
     FAILED = "failed"
     NOT_GRADED = "not graded"
+    NOT_ON_ROSTER = "not on roster"
+    NOT_IN_DOWNLOAD = "not in download"
+    NOT_SUBMITTED = "not submitted"
+    EXCUSED = "excused"
+
+
+SOUND = Status.GRADED, Status.NEEDS_MARKING  # nothing about the work is in doubt
 
 
 class StepOutcome(NamedTuple):
@@ -63,6 +72,11 @@ class Outcome:
     late_penalty: float = 0
     timestamp: datetime | None = None
     days_late: int = 0
+    final: float | None = None  # the mark to publish, once nothing about it is in doubt
+    has_marks: bool = False  # whether the work was read and marked, settled or not
+    submitted: bool = True
+    row: RosterRow | None = None
+    sender: Sender | None = None
 
     @property
     def score(self) -> float:
@@ -70,15 +84,35 @@ class Outcome:
         return round(self.raw_score - self.late_penalty, 4)
 
     @property
-    def final(self) -> float | None:
-        """The mark to publish, if there is one yet."""
-        return self.score if self.status is Status.GRADED else None
+    def name(self) -> str:
+        return (self.row and self.row.name) or (self.sender and self.sender.name) or ""
+
+    @property
+    def needs_a_look(self) -> bool:
+        return self.status not in (*SOUND, Status.NOT_SUBMITTED, Status.EXCUSED)
+
+    @property
+    def late(self) -> str:
+        """Days late where the time is known; otherwise what the LMS says, which costs nothing."""
+        if self.days_late:
+            return f"{self.days_late} day{'s' * (self.days_late > 1)}"
+        if self.sender and self.sender.late:
+            return "says Canvas"
+        return "says Moodle" if self.submitted and self.row and self.row.says_late else ""
+
+    def hold(self, reason: str) -> None:
+        """Withdraw the mark until somebody has looked at this."""
+        self.status = self.status if self.needs_a_look else Status.REVIEW
+        self.final, self.reasons = None, [*self.reasons, reason]
 
 
-def outcomes(course: Course, name: str, students: Iterable[str] | None = None) -> list[Outcome]:
+def outcomes(
+    course: Course, name: str, students: Iterable[str] | None = None, with_holds: bool = True
+) -> list[Outcome]:
     """The outcome for these students, or for everybody who has submitted the assignment."""
     with course.gradebook() as gb:
         entries, marked = gradebook.entries(gb, name), load_records(gb, name)
+        holds = load_holds(gb, name) if with_holds else {}
         released = gradebook.recall(gb, "release").get(name, {})
         assignment = gradebook.find_assignment(gb, name)
         tests = code_tests(gb, name) if assignment else set()
@@ -107,6 +141,11 @@ def outcomes(course: Course, name: str, students: Iterable[str] | None = None) -
             outcome.reasons = [f"source/{name} has changed since this was graded."]
         else:
             outcome.status, outcome.reasons = _standing(course, name, outcome, entry, record)
+        is_read = outcome.status in (*SOUND, Status.REVIEW)
+        outcome.has_marks = is_read and all(q.by_hand or q.points is not None for q in questions)
+        outcome.final = outcome.score if outcome.status is Status.GRADED else None
+        for reason in holds.get(student, []):
+            outcome.hold(str(reason))
         found.append(outcome)
     return found
 

@@ -28,6 +28,8 @@ class Doubt(Enum):
     PICTURE = "Lines of {about} are blank, and the notebook has a picture."
     BAD_TIME = "timestamp.txt is not a time, so lateness is unknown."
     BACKDATED = "It is dated {about}, but reached the exchange at {detail} UTC."
+    NOT_HANDED_IN = "{detail} does not count this as handed in: {about}."
+    LMS_MARK = "The LMS has the mark {about}, which is kept in place of {detail}."
     VERSION_1 = "{about}"  # format version 1 stored the sentence itself
 
 

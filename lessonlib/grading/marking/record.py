@@ -5,7 +5,7 @@ from typing import Any
 
 from nbgrader import api
 
-from lessonlib.grading import gradebook
+from lessonlib.grading.adapter import gradebook
 from lessonlib.grading.marking.reasons import Reason
 
 

@@ -6,9 +6,10 @@ from typing import Any
 from nbgrader import api
 
 from lessonlib.exercises.cells import declared_id
-from lessonlib.grading import gradebook
+from lessonlib.grading.adapter import gradebook
 from lessonlib.grading.course import Course, CourseError
 from lessonlib.grading.marking.autograde import Batch, autograde, open_batch
+from lessonlib.grading.marking.holds import settle_holds
 from lessonlib.grading.marking.outcomes import Outcome, Status, outcomes
 from lessonlib.grading.marking.zeros import give_zeros
 from lessonlib.grading.releasing.generate import read_source
@@ -103,6 +104,7 @@ def settle(
                 # Whoever accepts a doubt has not yet been told of any changed answer behind it.
                 told = outcome.status is Status.NEEDS_MARKING and not decision
                 _accept(gb.find_submission(name, outcome.student), hand_marks=told)
+                settle_holds(course, gb, name, outcome.student)
                 if zero:
                     give_zeros(course, gb, name, outcome.student)
             gb.db.commit()

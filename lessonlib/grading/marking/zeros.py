@@ -2,7 +2,7 @@
 
 from nbgrader import api
 
-from lessonlib.grading import gradebook
+from lessonlib.grading.adapter import gradebook
 from lessonlib.grading.course import Course
 from lessonlib.grading.marking.submission import fingerprint
 

@@ -4,10 +4,9 @@ import ast
 import copy
 import hashlib
 import json
-import logging
 import os
 import re
-from contextlib import chdir, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
@@ -15,17 +14,12 @@ from typing import Any
 from urllib.parse import unquote
 
 import nbformat
-from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
-from nbgrader.converters import GenerateAssignment
-from nbgrader.preprocessors import ClearSolutions, SaveCells
 
-from lessonlib.exercises.cells import blank, split_cell
+from lessonlib.exercises.cells import split_cell
+from lessonlib.grading.adapter.converters import run_release_steps
 from lessonlib.grading.course import Course, CourseError
 from lessonlib.grading.text import short_digest
-
-# The steps log a line for each cell and a traceback for each fault. We report faults ourselves.
-QUIET = logging.Logger(__name__, logging.CRITICAL)
 
 Seed = str | int
 SEED = re.compile(
@@ -108,46 +102,15 @@ def read_source(course: Course, name: str) -> Folder:
     return source
 
 
-class BlankAnswers(ClearSolutions):
-    """Keep the names and prompts in an %%answer cell, and remove the values."""
-
-    def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> Any:
-        if cell.cell_type == "code" and split_cell(cell.source):
-            cell.source = blank(cell.source)
-            return cell, resources
-        return super().preprocess_cell(cell, resources, cell_index)
-
-
 def generate(course: Course, name: str, source: Folder) -> tuple[Folder, Folder]:
     """Run nbgrader's steps. Return the version with hidden tests, and the students' version."""
     full, handout = Folder({}, source.files), Folder({}, source.files)
 
-    def keep_full(notebook: NotebookNode, resources: Any) -> Any:
-        full.notebooks[resources["unique_key"]] = copy.deepcopy(notebook)
-        return notebook, resources
-
-    converter = GenerateAssignment(coursedir=course.coursedir, parent=course)
-    exporter = NotebookExporter(parent=converter, default_preprocessors=[], log=QUIET)
-    exporter.optimistic_validation = True
-    for step in converter.preprocessors:
-        exporter.register_preprocessor(
-            {ClearSolutions: BlankAnswers, SaveCells: keep_full}.get(step, step)
-        )
     for stem, notebook in source.notebooks.items():
-        resources = {
-            "unique_key": stem,
-            "metadata": {"path": str(course.folder("source", name))},
-            "nbgrader": {"assignment": name, "notebook": stem, "student": "."},
-        }
-        try:
-            with chdir(course.root):
-                text, _ = exporter.from_notebook_node(
-                    _prepared(notebook, name, source.is_hand_worked), resources
-                )
-        except Exception as error:
-            cause = error.__context__ or error
-            raise CourseError(f"source/{name}/{stem}.ipynb cannot be released: {cause}") from error
-        handout.notebooks[stem] = nbformat.v4.reads(text)
+        prepared = _prepared(notebook, name, source.is_hand_worked)
+        full.notebooks[stem], handout.notebooks[stem] = run_release_steps(
+            course, name, stem, prepared
+        )
         for cell in handout.notebooks[stem].cells:
             _drop_unused_attachments(cell)
     return full, handout

@@ -8,7 +8,8 @@ from pathlib import Path
 import nbformat
 from nbgrader import api, utils
 
-from lessonlib.grading import gradebook
+from lessonlib.grading.adapter import gradebook
+from lessonlib.grading.adapter.save_cells import questions_of, save_cells
 from lessonlib.grading.config import PLUGINS
 from lessonlib.grading.course import Course, CourseError, writing
 from lessonlib.grading.releasing.archive import (
@@ -21,7 +22,6 @@ from lessonlib.grading.releasing.archive import (
 from lessonlib.grading.releasing.generate import Folder, Seed, generate, read_source
 from lessonlib.grading.releasing.handout import make_handout
 from lessonlib.grading.releasing.master import Master
-from lessonlib.grading.releasing.save_cells import questions_of, save_cells
 
 
 def release(course: Course, name: str, database: bool = True) -> list[str]:

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from lessonlib.grading.reporting.results import Result
+from lessonlib.grading.marking.outcomes import Outcome
 from lessonlib.grading.text import mark_text
 
 
@@ -20,27 +20,33 @@ class _Standing(NamedTuple):
     text: str
 
 
-def _standing(result: Result) -> _Standing:
-    if not (result.outcome and result.has_marks):
-        return _Standing(None, None, result.status)
-    automatic = sum(q.points or 0 for q in result.outcome.questions if not q.by_hand)
-    text = f"{mark_text(result.outcome.score)}/{mark_text(result.outcome.max_score)}"
-    text += f" ({result.status})" if result.mark is None else ""
-    return _Standing(result.mark, round(automatic, 4), text)
+def _standing(outcome: Outcome) -> _Standing:
+    if not outcome.has_marks:
+        return _Standing(None, None, outcome.status)
+    automatic = sum(q.points or 0 for q in outcome.questions if not q.by_hand)
+    text = f"{mark_text(outcome.score)}/{mark_text(outcome.max_score)}"
+    text += f" ({outcome.status})" if outcome.final is None else ""
+    return _Standing(outcome.final, round(automatic, 4), text)
 
 
-def snapshot(results: list[Result]) -> bytes:
+def snapshot(outcomes: list[Outcome]) -> bytes:
     """What the next grading compares itself with."""
-    return json.dumps({r.student: _standing(r) for r in results if r.outcome}).encode()
+    return json.dumps({o.student: _standing(o) for o in outcomes if o.submitted}).encode()
 
 
-def changes_since(earlier: bytes, results: list[Result]) -> list[Change]:
+def marks_in(earlier: bytes) -> dict[str, float]:
+    return {
+        student: mark for student, (mark, *_) in json.loads(earlier).items() if mark is not None
+    }
+
+
+def changes_since(earlier: bytes, outcomes: list[Outcome]) -> list[Change]:
     """Marks that have moved or been withdrawn. A first mark, by hand or not, is no change."""
     before = {student: _Standing(*standing) for student, standing in json.loads(earlier).items()}
     changes = []
-    for result in results:
-        if old := before.get(result.student):
-            new = _standing(result)
+    for outcome in outcomes:
+        if old := before.get(outcome.student):
+            new = _standing(outcome)
             if old.automatic != new.automatic or (old.mark is not None and old.text != new.text):
-                changes.append(Change(result.student, result.name, old.text, new.text))
+                changes.append(Change(outcome.student, outcome.name, old.text, new.text))
     return changes

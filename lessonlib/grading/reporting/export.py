@@ -8,7 +8,7 @@ from nbgrader.api import Assignment, Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from lessonlib.grading.course import Course, CourseError, write_file
-from lessonlib.grading.marking.outcomes import outcomes
+from lessonlib.grading.marking.outcomes import Status, outcomes
 from lessonlib.grading.text import as_text, csv_text
 
 # nbgrader's own columns, and two more.
@@ -55,4 +55,4 @@ class GradesCsv(ExportPlugin):
                 if outcome.final is not None:
                     row |= {"raw_score": float(outcome.raw_score), "score": float(outcome.final)}
                     row["late_submission_penalty"] = float(outcome.late_penalty)
-            yield {"status": "not submitted"} | row
+            yield {"status": Status.NOT_SUBMITTED} | row

@@ -7,9 +7,8 @@ from statistics import quantiles
 from typing import NamedTuple
 
 from lessonlib.exercises import mistakes
-from lessonlib.grading.marking.outcomes import Outcome, Status, StepOutcome
+from lessonlib.grading.marking.outcomes import SOUND, Outcome, StepOutcome
 from lessonlib.grading.reporting.changes import Change
-from lessonlib.grading.reporting.results import Result
 from lessonlib.grading.reporting.templates import template
 
 KINDS = {
@@ -93,10 +92,11 @@ def spread(outcomes: list[Outcome]) -> Spread:
     return Spread([tenths[tenth] for tenth in range(10)], out_of, quartiles, bool(unmarked))
 
 
-def report_html(name: str, results: list[Result], changes: list[Change], notices: list[str]) -> str:
+def report_html(
+    name: str, results: list[Outcome], changes: list[Change], notices: list[str]
+) -> str:
     """Work in doubt is listed, and left out of every figure."""
-    sound = (Status.GRADED, Status.NEEDS_MARKING)
-    counted = [r.outcome for r in results if r.outcome and r.outcome.status in sound]
+    counted = [outcome for outcome in results if outcome.status in SOUND]
     steps, named = tally(counted)
     points: dict[str, list[float]] = defaultdict(list)
     for outcome in counted:

@@ -1,74 +1,25 @@
-"""Join the marks to the roster: a line for everybody, with a status and the mark to upload."""
+"""Join the outcomes to the roster, and write them as upload.csv and grades.csv."""
 
-import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
 
 from lessonlib.exercises.cells import normalise_id
-from lessonlib.grading.collecting.lms import Sender
-from lessonlib.grading.collecting.roster import Roster, RosterRow
+from lessonlib.grading.adapter import gradebook
+from lessonlib.grading.collecting.roster import Roster, RosterRow, Sender, number_in
+from lessonlib.grading.course import Course
+from lessonlib.grading.marking.holds import load_holds, save_holds
 from lessonlib.grading.marking.identify import RosterIds
 from lessonlib.grading.marking.outcomes import Outcome, Status
+from lessonlib.grading.marking.reasons import Doubt, Reason
 from lessonlib.grading.text import as_text, csv_text, mark_text
 
-NOT_SUBMITTED = "not submitted"
-EXCUSED = "excused"
-NOT_ON_ROSTER = "not on roster"
-_SAYS_LATE = re.compile(r" - .*\b(late|zu spät|de retraso|después)\b")  # in Moodle's Status
 
-
-@dataclass
-class Result:
-    """One line of grades.csv."""
-
-    student: str
-    outcome: Outcome | None
-    entry: RosterRow | None
-    sender: Sender | None
-    status: str
-    reasons: list[str] = field(default_factory=list)
-
-    @property
-    def name(self) -> str:
-        return (self.entry and self.entry.name) or (self.sender and self.sender.name) or ""
-
-    @property
-    def mark(self) -> float | None:
-        """The mark, once nothing about it is in doubt."""
-        settled = self.status in (Status.GRADED, NOT_ON_ROSTER)
-        return self.outcome.final if self.outcome and settled else None
-
-    @property
-    def has_marks(self) -> bool:
-        """Whether the work was read and marked, settled or not."""
-        read = (Status.GRADED, Status.NEEDS_MARKING, Status.REVIEW)
-        if self.outcome is None or self.outcome.status not in read:
-            return False
-        return all(q.by_hand or q.points is not None for q in self.outcome.questions)
-
-    @property
-    def late(self) -> str:
-        """Days late where the time is known; otherwise what the LMS says, which costs nothing."""
-        if not self.outcome:
-            return ""
-        if days := self.outcome.days_late:
-            return f"{days} day{'s' * (days > 1)}"
-        if self.sender and self.sender.late:
-            return "says Canvas"
-        return "says Moodle" if self.entry and _SAYS_LATE.search(self.entry.lms_status) else ""
-
-    @property
-    def needs_a_look(self) -> bool:
-        return self.status not in (Status.GRADED, Status.NEEDS_MARKING, NOT_SUBMITTED, EXCUSED)
-
-
-def entries_of(students: list[str], roster: Roster) -> dict[str, RosterRow]:
+def rows_of(students: list[str], roster: Roster) -> dict[str, RosterRow]:
     """Each submitter's row, by the LMS's number or else by a login or ID. Never by name."""
-    by_folder = {entry.student: entry for entry in roster.entries}
+    by_folder = {row.student: row for row in roster.rows}
     by_id = defaultdict(list)
-    for entry in roster.entries:
-        for known in entry.ids:
-            by_id[known].append(entry)
+    for row in roster.rows:
+        for known in row.ids:
+            by_id[known].append(row)
     found = {}
     for student in students:
         rows = [by_folder[student]] if student in by_folder else by_id[normalise_id(student)]
@@ -78,55 +29,83 @@ def entries_of(students: list[str], roster: Roster) -> dict[str, RosterRow]:
 
 
 def roster_ids(students: list[str], roster: Roster) -> RosterIds:
-    submitters = {student: row.ids for student, row in entries_of(students, roster).items()}
-    return RosterIds(submitters, [row.ids for row in roster.entries])
+    submitters = {student: row.ids for student, row in rows_of(students, roster).items()}
+    return RosterIds(submitters, [row.ids for row in roster.rows])
 
 
-def join(outcomes: list[Outcome], roster: Roster, senders: dict[str, Sender]) -> list[Result]:
+def join(outcomes: list[Outcome], roster: Roster, senders: dict[str, Sender]) -> list[Outcome]:
     """Everybody on the roster, in its order, then those who submitted but are not on it."""
-    entries = entries_of([outcome.student for outcome in outcomes], roster)
-    per_row = Counter(entry.row for entry in entries.values())
-    results = []
+    rows = rows_of([outcome.student for outcome in outcomes], roster)
+    folders = Counter(row.index for row in rows.values())
     for outcome in outcomes:
-        student, entry = outcome.student, entries.get(outcome.student)
-        result = Result(student, outcome, entry, senders.get(student), outcome.status)
-        result.reasons += outcome.reasons
-        if entry is None:
-            result.reasons.insert(0, "No single row of the roster is theirs, so none is filled in.")
-            result.status = result.status if result.needs_a_look else NOT_ON_ROSTER
-        elif entry.excused:
-            result.status, result.reasons = EXCUSED, ["Excused in the roster, which stays so."]
-        elif per_row[entry.row] > 1:
-            result.reasons.insert(0, "Has two folders in submitted/. Move one of them away.")
-            result.status = result.status if result.needs_a_look else Status.REVIEW
-        results.append(result)
-    for entry in roster.entries:
-        if entry.row not in per_row:
-            status = EXCUSED if entry.excused else NOT_SUBMITTED
-            reason = "Nothing was handed in. The roster's cell is left as it was."
-            results.append(Result(entry.student, None, entry, None, status, [reason]))
-    return sorted(results, key=lambda result: result.entry.row if result.entry else float("inf"))
+        outcome.row, outcome.sender = rows.get(outcome.student), senders.get(outcome.student)
+        if outcome.row is None:
+            outcome.reasons.insert(
+                0, "No single row of the roster is theirs, so none is filled in."
+            )
+            outcome.status = outcome.status if outcome.needs_a_look else Status.NOT_ON_ROSTER
+        elif outcome.row.excused:
+            outcome.status, outcome.final = Status.EXCUSED, None
+            outcome.reasons = ["Excused in the roster, which stays so."]
+        elif folders[outcome.row.index] > 1:
+            outcome.hold("Has two folders in submitted/. Move one of them away.")
+    absent = [_absent(row, roster) for row in roster.rows if row.index not in folders]
+    return sorted(outcomes + absent, key=lambda o: o.row.index if o.row else len(roster.cells))
 
 
-def stand_in_roster(name: str, students: list[str], senders: dict[str, Sender]) -> bytes:
-    """With no roster to fill in, the smallest one that the students' LMS accepts."""
-    came_from = [senders[student] for student in students if student in senders]
-    numbered = [(sender, sender.student.rpartition("-")[2]) for sender in came_from]
-    if len(came_from) == len(students) and all(s.startswith("canvas-") for s in students):
-        rows = [["Student", "ID", "Section"], *([sender.name, n, ""] for sender, n in numbered)]
-    else:
-        names = {sender.student: sender.name for sender in came_from}
-        rows = [["id", "name"], *([student, names.get(student, "")] for student in students)]
-    return csv_text(rows).encode()
+def _absent(row: RosterRow, roster: Roster) -> Outcome:
+    status, reason = Status.NOT_SUBMITTED, "Nothing was handed in. The LMS's mark is left as it is."
+    if row.excused:
+        status = Status.EXCUSED
+    elif roster.says_submitted(row):
+        status = Status.NOT_IN_DOWNLOAD
+        reason = f"{roster.lms} says that they submitted. Download the submissions again."
+    return Outcome(row.student, 0, [], status, [reason], submitted=False, row=row)
 
 
-def upload_csv(results: list[Result], roster: Roster, out_of: float) -> bytes:
-    """The roster with every settled mark in, and a blank for all work that is still in doubt."""
-    marks = {r.entry.row: r.mark for r in results if r.entry and r.outcome and r.status != EXCUSED}
-    return roster.filled_in(marks, out_of)
+def hold_what_the_lms_disputes(
+    course: Course, name: str, outcomes: list[Outcome], roster: Roster, last: dict[str, float]
+) -> None:
+    """Hold drafts, and marks in the LMS that no upload of ours put there.
+
+    `last` has the marks of the last grading, which is all that format version 1 remembered.
+    """
+    with course.gradebook() as gb:
+        sent, doubts = gradebook.recall(gb, f"uploaded {name}"), defaultdict(list)
+        listed = [(o, o.row) for o in outcomes if o.submitted and o.row and not o.row.excused]
+        for outcome, row in listed:
+            student, out_of = outcome.student, outcome.max_score
+            if student not in sent:
+                sent[student] = (
+                    [float(roster.scaled(last[student], out_of))] if student in last else []
+                )
+            in_lms = number_in(row.mark)
+            if in_lms in sent[student]:  # so an earlier mark could only come back by hand
+                del sent[student][: sent[student].index(in_lms)]
+            if roster.says_submitted(row) is False:
+                doubts[student].append(Reason(Doubt.NOT_HANDED_IN, row.state, roster.lms))
+            elif roster.lms and outcome.final is not None and row.mark not in ("", "-"):
+                ours = roster.scaled(outcome.final, out_of)
+                if in_lms not in (*sent[student], float(ours)):
+                    doubts[student].append(Reason(Doubt.LMS_MARK, row.mark, ours))
+        save_holds(course, gb, name, doubts)
+        holds = load_holds(gb, name)
+        for outcome, _ in listed:
+            for reason in holds.get(outcome.student, []):
+                outcome.hold(str(reason))
+            if outcome.final is not None:
+                mark = float(roster.scaled(outcome.final, outcome.max_score))
+                sent[outcome.student] += [mark] * (mark not in sent[outcome.student])
+        gradebook.remember(gb, f"uploaded {name}", sent)
+        gb.db.commit()
 
 
-def grades_csv(results: list[Result], questions: list[str]) -> bytes:
+def upload_csv(outcomes: list[Outcome], roster: Roster, out_of: float) -> bytes:
+    marks = {o.row.index: o.final for o in outcomes if o.row and o.final is not None}
+    return roster.upload(marks, out_of)
+
+
+def grades_csv(outcomes: list[Outcome], questions: list[str]) -> bytes:
     """Everything known about everybody, for a spreadsheet. `mark` is blank until it is settled."""
 
     def cell(number: float | None) -> str:
@@ -136,18 +115,15 @@ def grades_csv(results: list[Result], questions: list[str]) -> bytes:
         ["student", "name", "declared_id", *questions]
         + ["late", "late_penalty", "mark", "out_of", "status", "reason", "notes"]
     ]
-    for result in results:
-        outcome, entry = result.outcome, result.entry
-        marked = outcome if result.has_marks else None
-        points = {question.name: question.points for question in marked.questions} if marked else {}
-        notes = list(outcome.notes) if outcome else []
-        if entry and entry.lms_status:
-            notes.append(f"Moodle says: {entry.lms_status}")
-        row = [result.student, result.name, (outcome and outcome.declared_id) or ""]
+    for outcome in outcomes:
+        points = {q.name: q.points for q in outcome.questions if outcome.has_marks}
+        notes = list(outcome.notes)
+        if outcome.row and outcome.row.lms_status:
+            notes.append(f"Moodle says: {outcome.row.lms_status}")
+        row = [outcome.student, outcome.name, outcome.declared_id or ""]
         row += [cell(points.get(question)) for question in questions]
-        row += [result.late, cell((marked and marked.late_penalty) or None), cell(result.mark)]
-        row += [cell(outcome.max_score if outcome else None), result.status]
-        rows.append(
-            [*map(as_text, row), as_text(" ".join(result.reasons)), as_text(" ".join(notes))]
-        )
+        row += [outcome.late, cell((outcome.has_marks and outcome.late_penalty) or None)]
+        row += [cell(outcome.final), cell(outcome.max_score if outcome.submitted else None)]
+        row += [outcome.status, " ".join(outcome.reasons), " ".join(notes)]
+        rows.append([*map(as_text, row)])
     return csv_text(rows).encode("utf-8-sig")  # Excel needs the mark to read any script

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from lessonlib.grading.marking.outcomes import Status
+from lessonlib.grading.marking.outcomes import Outcome, Status
 from lessonlib.grading.reporting.changes import Change
-from lessonlib.grading.reporting.results import Result
 
 MOST = 10  # students listed under a heading; the report has them all
 
@@ -20,9 +19,10 @@ class Graded:
 
     name: str
     folder: Path
-    results: list[Result]
+    results: list[Outcome]
     changes: list[Change]
     notices: list[str]
+    upload_steps: tuple[str, ...] = ()
 
 
 def summary(graded: Graded) -> str:
@@ -35,8 +35,8 @@ def summary(graded: Graded) -> str:
 def _lines(graded: Graded) -> Iterator[str]:
     results = graded.results
     statuses = Counter(result.status for result in results)
-    ready = sum(bool(result.entry) and result.mark is not None for result in results)
-    submitted = sum(result.outcome is not None for result in results)
+    ready = sum(bool(result.row) and result.final is not None for result in results)
+    submitted = sum(result.submitted for result in results)
     yield f"{graded.name}: {ready} of {submitted} submissions have a mark in upload.csv."
     for status, count in statuses.most_common():
         yield f"{count:6}  {status}"
@@ -55,7 +55,7 @@ def _lines(graded: Graded) -> Iterator[str]:
 
     notices = list(graded.notices)
     if flagged := sum(result.late.startswith("says") for result in results):
-        notices.append(f"The LMS calls {flagged} late but gives no times, so no marks were taken.")
+        notices.append(f"The LMS calls {flagged} late. No marks were taken for that.")
     if waiting := statuses[Status.NEEDS_MARKING]:
         notices.append(
             f"Next: mark the written answers of {waiting} by hand (`jupyter lab`, then Nbgrader > "
@@ -65,6 +65,11 @@ def _lines(graded: Graded) -> Iterator[str]:
         yield from ("", *_wrapped(notice))
     yield from ("", f"In {graded.folder}{os.sep}")
     yield "  report.html  grades.csv  upload.csv  feedback.zip"
+    if ready and graded.upload_steps:
+        yield from ("", "To upload:")
+        for number, step in enumerate(graded.upload_steps, start=1):
+            first, *rest = _wrapped(step, "     ")
+            yield from (f"  {number}. {first.lstrip()}", *rest)
 
 
 def _who(student: str, name: str) -> str:

@@ -8,12 +8,12 @@ from lessonlib.grading.course import CourseError
 from lessonlib.grading.marking.autograde import autograde
 from lessonlib.grading.marking.settle import settle
 from lessonlib.grading.releasing.release import release
-from lessonlib.grading.reporting.feedback import write_feedback
 from tests.grading.courses import (
     edit,
     formgrader,
     hand_in,
     results,
+    write_all_feedback,
     write_code_assignment,
 )
 
@@ -30,7 +30,7 @@ def test_a_code_assignment_through_a_term(quiz):
     (quiz.root / "gradebook.db").unlink()
 
     autograde(quiz, "code")
-    write_feedback(quiz, "code")
+    write_all_feedback(quiz, "code")
     ada, bob, cy = results(quiz, "code").values()
     assert (ada.final, bob.final, cy.final) == (3, None, None)
     assert (bob.status, cy.status) == ("failed", "unreadable")

@@ -12,7 +12,6 @@ from lessonlib.grading.course import Course, CourseError
 from lessonlib.grading.marking.autograde import autograde
 from lessonlib.grading.marking.settle import settle
 from lessonlib.grading.releasing.release import release
-from lessonlib.grading.reporting.feedback import write_feedback
 from tests.grading.courses import (
     ESSAY,
     TYPES,
@@ -24,6 +23,7 @@ from tests.grading.courses import (
     results,
     set_seed,
     snapshot,
+    write_all_feedback,
     write_quiz,
 )
 
@@ -74,7 +74,7 @@ def test_a_fixed_question_is_refused_until_it_is_released(marked):
     assert not refusal["success"] and "lessonlib release quiz" in refusal["log"]
     release(marked, "quiz")
     with pytest.raises(CourseError, match="out of date"):
-        write_feedback(marked, "quiz")
+        write_all_feedback(marked, "quiz")
     assert regrade(marked).final == 4 + 4 + 1.5
 
 
@@ -267,7 +267,7 @@ def grade_until(course, last_step):
         try:
             sys.addaudithook(die_at_last_step)
             autograde(course, "quiz")
-            write_feedback(course, "quiz")
+            write_all_feedback(course, "quiz")
             os._exit(0)
         finally:
             os._exit(1)
@@ -285,7 +285,7 @@ def test_a_run_killed_at_any_step_and_run_again_ends_the_same(marked, tmp_path):
         course = Course.open(shutil.copytree(marked.root, tmp_path / f"killed at {last_step}"))
         killed = grade_until(course, last_step)
         autograde(course, "quiz")
-        write_feedback(course, "quiz")
+        write_all_feedback(course, "quiz")
         folders = [snapshot(course.root / step) for step in ("autograded", "feedback")]
         return killed, (results(course), folders)
 
@@ -296,7 +296,7 @@ def test_a_run_killed_at_any_step_and_run_again_ends_the_same(marked, tmp_path):
         assert result == undisturbed
         if not killed:
             break
-    assert last_step >= 6
+    assert last_step >= 5
 
 
 def test_a_second_run_at_the_same_time_is_refused(quiz):

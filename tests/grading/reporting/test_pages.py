@@ -7,8 +7,8 @@ from nbconvert import HTMLExporter
 from nbgrader.server_extensions.formgrader.formgrader import FormgradeExtension
 
 from lessonlib.grading.marking.autograde import autograde
-from lessonlib.grading.reporting.feedback import write_feedback
-from tests.grading.courses import ESSAY, Work, exported, hand_in, mark_by_hand
+from lessonlib.grading.marking.settle import settle
+from tests.grading.courses import ESSAY, Work, exported, hand_in, mark_by_hand, write_all_feedback
 
 SCRIPT = "<script>alert(1)</script>"
 MARKUP = f"</pre>\n\n{SCRIPT}\n\n<img src=x onerror=alert(1)> [a](javascript:alert(1))"
@@ -38,9 +38,9 @@ class Page(HTMLParser):
 
 
 def feedback(course, student):
-    write_feedback(course, "quiz")
+    write_all_feedback(course, "quiz")
     path = course.folder("feedback", "quiz", student) / "quiz.html"
-    return Page(path.read_text(encoding="utf-8"))
+    return Page(path.read_text(encoding="utf-8")) if path.exists() else None
 
 
 def test_feedback_has_the_numbers_answers_marks_mistakes_solutions_and_comments(quiz):
@@ -52,7 +52,7 @@ def test_feedback_has_the_numbers_answers_marks_mistakes_solutions_and_comments(
     with quiz.gradebook() as gb:
         gb.update_or_create_assignment("quiz", duedate="2027-03-01")
     autograde(quiz, "quiz")
-    assert "Addition commutes" not in feedback(quiz, "ada").text
+    assert feedback(quiz, "ada") is None
     mark_by_hand(quiz, "ada", "add", 1, "A mark for trying.")
     mark_by_hand(quiz, "ada", "why", 2, "Well put.")
     page = feedback(quiz, "ada")
@@ -74,14 +74,13 @@ def test_feedback_has_the_numbers_answers_marks_mistakes_solutions_and_comments(
     assert "HIDDEN" not in page.text and "Traceback" not in page.text
 
 
-def test_feedback_explains_a_missing_mark_and_names_no_classmate(quiz):
-    hand_in(quiz.root, "ada", {"quiz.ipynb": b""})
-    for student in ("bob", "cyril"):
-        Work(quiz.root, "s1").submit(student)
+def test_feedback_is_withdrawn_with_the_mark(quiz):
+    Work(quiz.root, "s1").submit("bob")
     autograde(quiz, "quiz")
-    unread, shared = feedback(quiz, "ada").text, feedback(quiz, "bob").text
-    assert "quiz.ipynb is empty" in unread and "Total" not in unread
-    assert "provisional" in shared and "cyril" not in shared
+    assert "10 / 12" in feedback(quiz, "bob").text
+    Work(quiz.root, "s1").submit("cyril")
+    autograde(quiz, "quiz")
+    assert feedback(quiz, "bob") is None
 
 
 def test_feedback_on_a_renamed_notebook_can_be_fetched_under_its_name(quiz):
@@ -89,7 +88,7 @@ def test_feedback_on_a_renamed_notebook_can_be_fetched_under_its_name(quiz):
     files = {f"{stem}.ipynb": bytes(Work(quiz.root, "ada")), "submission_secret.txt": b"1234"}
     hand_in(quiz.root, "ada", files)
     autograde(quiz, "quiz")
-    write_feedback(quiz, "quiz")
+    write_all_feedback(quiz, "quiz")
     written = {path.name for path in quiz.folder("feedback", "quiz", "ada").iterdir()}
     assert written == {"quiz.html", f"{stem}.html", "submission_secret.txt"}
 
@@ -100,6 +99,7 @@ def markup_everywhere(quiz):
     hand_in(quiz.root, NAME, {f"{NAME}.ipynb": bytes(work)})
     autograde(quiz, "quiz")
     mark_by_hand(quiz, NAME, "why", 1, SCRIPT)
+    settle(quiz, "quiz", NAME)
     return quiz
 
 
@@ -141,9 +141,8 @@ def test_export_has_no_false_zero_and_no_formula(quiz):
 def test_a_borrowed_id_does_not_fetch_a_classmates_solution(quiz):
     Work(quiz.root, "ada").submit("ada")
     borrowed = Work(quiz.root, "ada")
-    product = borrowed["answer-times"]["source"].split()[4]
     borrowed.answer("times", "").submit("bob")
     Work(quiz.root, "cy").submit("cy")
     autograde(quiz, "quiz")
-    assert product not in feedback(quiz, "bob").text
+    assert feedback(quiz, "bob") is None
     assert "Worked solution" in feedback(quiz, "cy").text

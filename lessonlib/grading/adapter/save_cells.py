@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbgrader import api, utils
 from sqlalchemy import delete, select, update
 
-from lessonlib.grading import gradebook
+from lessonlib.grading.adapter import gradebook
 from lessonlib.grading.course import CourseError
 from lessonlib.grading.releasing.generate import Folder, grade_id
 
