@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from lessonlib.base.checks import checked_pairs, column_of, is_number
-from lessonlib.impurity import Score, is_many, total, worked
+from lessonlib.impurity import Score, Vector, is_many, total, worked
 from lessonlib.scaling import minus, scale
 
 
@@ -22,7 +22,7 @@ def difference(x: Any, y: Any, *, nominal: bool = False) -> Score:
 def euclidean(a: Any, b: Any, difference: Callable[..., Score] = difference) -> Score:
     """The straight-line distance: the root of the sum of squared differences."""
     gaps = of_each_attribute(difference, a, b)
-    value = total(gap**2 for gap in gaps) ** 0.5
+    value = total(gaps**2) ** 0.5
     return worked(value, lambda: f"√({' + '.join(enclosed(gap, '()') + '²' for gap in gaps)})")
 
 
@@ -46,11 +46,11 @@ def mixed_distance(a: Any, b: Any, like: Any = None, scaling: str = "max") -> Sc
     return manhattan([x for x, _ in pairs], [y for _, y in pairs])
 
 
-def of_each_attribute(difference: Callable[..., Score], a: Any, b: Any) -> list[Score]:
+def of_each_attribute(difference: Callable[..., Score], a: Any, b: Any) -> Any:
     """Each attribute's difference. For many cases, one array holds them all."""
     if is_many(a, 0) and is_many(b, 0) and (is_many(a) or is_many(b)):
-        return [difference(a, b)]
-    return [difference(x, y) for _, x, y in checked_pairs(a, b)]
+        return difference(a, b)
+    return Vector(difference(x, y) for _, x, y in checked_pairs(a, b))
 
 
 def enclosed(gap: Score, marks: str) -> str:

@@ -6,7 +6,9 @@ and gives an array of results. That is how the trees score all their candidates 
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partialmethod
+from operator import add, mul, sub, truediv
 from typing import Any, NamedTuple
 
 from lessonlib.base.checks import checked_counts, checked_split
@@ -18,33 +20,32 @@ Score = Any  # a number with its working, or an array of plain numbers
 TINY = 1e-300  # too small to change any sum, but it keeps 0/0 and log(0) out of the formulas
 
 
-def shares(counts: Counts) -> list[Any]:
+def shares(counts: Counts) -> Any:
     """Each count as a share of their total."""
-    n = total(counts, keepdims=True) + TINY
-    return [count / n for count in counts]
+    return as_vector(counts) / (total(counts, keepdims=True) + TINY)
 
 
 def gini(counts: Counts) -> Score:
     """The chance that two rows, drawn with replacement, differ in class."""
     counts = as_counts(counts)
-    value = 1 - total(p**2 for p in shares(counts))
-    return worked(value, lambda: "1" + "".join(f" − ({c:g}/{sum(counts):g})²" for c in counts))
+    value = 1 - total(shares(counts) ** 2)
+    return worked(value, lambda: "1" + "".join(f" − ({f})²" for f in fractions(counts)))
 
 
 def entropy(counts: Counts) -> Score:
     """The bits needed, on average, to name a row's class. An absent class adds nothing."""
     counts = as_counts(counts)
-    value = -total(p * log2(p + TINY) for p in shares(counts))
-    fractions = (f"{count:g}/{sum(counts):g}" for count in counts if count)
-    return worked(value, lambda: " ".join(f"− {p} × log₂({p})" for p in fractions))
+    p = shares(counts)
+    value = -total(p * log2(p + TINY))
+    return worked(value, lambda: " ".join(f"− {f} × log₂({f})" for f in fractions(counts, False)))
 
 
 def weighted_mean(sizes: Counts, values: Any) -> Score:
     """The average of the branches' values, each weighted by its share of the rows."""
-    sizes, values = as_counts(sizes), as_list(values)
-    mean = total(share * value for share, value in zip(shares(sizes), values, strict=True))
-    terms = (f"{n:g}/{sum(sizes):g} × {short(v)}" for n, v in zip(sizes, values, strict=True))
-    return worked(mean, lambda: " + ".join(terms))
+    sizes, values = as_counts(sizes), as_vector(values)
+    value = total(shares(sizes) * values)
+    term = "{} × {}".format
+    return worked(value, lambda: " + ".join(map(term, fractions(sizes), map(short, values))))
 
 
 def weighted_gini(split: SplitCounts) -> Score:
@@ -99,14 +100,15 @@ def expected_counts(split: SplitCounts) -> SplitCounts:
     """The counts we would expect if the branch said nothing about the class."""
     sizes, totals = branch_sizes(split), class_totals(split)
     if is_many(split, 2):
-        return sizes[..., None] * totals[..., None, :] / total([totals])[..., None, None]
+        return sizes[..., None] * totals[..., None, :] / total(totals)[..., None, None]
     return [[size * count / sum(totals) for count in totals] for size in sizes]
 
 
 def pearson_sum(observed: Any, expected: Any) -> Score:
     """The sum of (observed − expected)² / expected. A class with no rows adds nothing."""
-    cells = list(zip(as_list(observed), as_list(expected), strict=True))
-    value = total((o - e) ** 2 / (e + TINY) for o, e in cells)
+    observed, expected = as_vector(observed), as_vector(expected)
+    value = total((observed - expected) ** 2 / (expected + TINY))
+    cells = zip(observed, expected, strict=True)
     return worked(value, lambda: " + ".join(f"({o:g} − {e:g})²/{e:g}" for o, e in cells if e))
 
 
@@ -121,8 +123,18 @@ def chi_square(split: SplitCounts) -> ChiSquareTest:
     return ChiSquareTest(statistic, p if is_many(p, 0) else float(p), freedom, expected)
 
 
-# The rest of this file lets one formula serve both cases. An array of candidates goes through a
-# formula as a list of one item. NumPy does the arithmetic on all of it, and `total` adds it up.
+# The rest of this file lets one formula serve both cases. Many candidates are a NumPy array. One
+# is a `Vector`, which does the same arithmetic, so that marking answers needs no NumPy.
+
+
+class Vector(list[Any]):
+    def each(self, operation: Callable[[Any, Any], Any], other: Any) -> "Vector":
+        others = other if isinstance(other, list) else [other] * len(self)
+        return Vector(operation(x, y) for x, y in zip(self, others, strict=True))
+
+    __add__, __sub__ = partialmethod(each, add), partialmethod(each, sub)
+    __mul__, __truediv__ = partialmethod(each, mul), partialmethod(each, truediv)
+    __pow__ = partialmethod(each, pow)
 
 
 def is_many(values: Any, axes_of_one: int = 1) -> bool:
@@ -130,22 +142,25 @@ def is_many(values: Any, axes_of_one: int = 1) -> bool:
     return hasattr(values, "__array_namespace__") and values.ndim > axes_of_one
 
 
-def total(terms: Iterable[Any], keepdims: bool = False) -> Any:
+def total(values: Any, keepdims: bool = False) -> Any:
     """The sum over classes, branches or attributes, which are an array's last axis."""
-    first, *others = terms
-    if not is_many(first):
-        return math.fsum([first, *others])
+    if not is_many(values):
+        return math.fsum(values)
     # Two is the usual length, and one addition is much quicker than NumPy's general sum.
-    sums = first[..., 0] + first[..., 1] if first.shape[-1] == 2 else first.sum(-1)
+    sums = values[..., 0] + values[..., 1] if values.shape[-1] == 2 else values.sum(-1)
     return sums[..., None] if keepdims else sums
 
 
-def as_list(values: Any) -> list[Any]:
-    return [values] if is_many(values) else list(values)
+def as_vector(values: Any) -> Any:
+    return values if is_many(values) else Vector(values)
 
 
-def as_counts(counts: Counts) -> list[Any]:
-    return [counts] if is_many(counts) else checked_counts(counts)
+def as_counts(counts: Counts) -> Any:
+    return counts if is_many(counts) else Vector(checked_counts(counts))
+
+
+def fractions(counts: Counts, zeros: bool = True) -> list[str]:
+    return [f"{count:g}/{sum(counts):g}" for count in counts if count or zeros]
 
 
 def n_used(counts: Counts) -> Any:
@@ -157,7 +172,7 @@ def of_each_branch(measure: Callable[[Counts], Score], split: SplitCounts) -> An
 
 
 def branch_sizes(split: SplitCounts) -> Any:
-    return total([split]) if is_many(split, 2) else list(map(sum, checked_split(split)))
+    return total(split) if is_many(split, 2) else list(map(sum, checked_split(split)))
 
 
 def class_totals(split: SplitCounts) -> Any:
@@ -173,7 +188,7 @@ def all_cells(split: SplitCounts) -> Any:
 
 
 def log2(x: Any) -> Any:
-    return x.__array_namespace__().log2(x) if is_many(x) else math.log2(x)
+    return x.__array_namespace__().log2(x) if is_many(x) else Vector(map(math.log2, x))
 
 
 def worked(value: Any, working: Callable[[], str]) -> Score:

@@ -71,8 +71,8 @@ class KNN(Estimator):
         distances, rows = self._neighbours(X, self.k)
         return self._targets[rows], vote_weights(distances, self.weights)
 
-    def predict(self, X: Any) -> np.ndarray:
-        return self._decide(*self._voters(self._encode(X)))
+    def _predict(self, X: np.ndarray) -> np.ndarray:
+        return self._decide(*self._voters(X))
 
     def kneighbors(self, X: Any, k: int | None = None) -> Neighbours:
         """For each row of X, its neighbours' distances and row numbers, nearest first."""

@@ -19,7 +19,7 @@ def at_least(value: Any, least: float, kind: Any = Real) -> bool:
     return isinstance(value, kind) and not isinstance(value, bool) and least <= value < np.inf
 
 
-_SWITCH = "True or False", lambda v: v in (True, False)
+SWITCHES = "prune subtree_raising subsets winnow rule_set global_pruning"
 _RULES = {  # for each group of settings, what they must be
     "k min_samples_leaf trials": ("a whole number, 1 or more", lambda v: at_least(v, 1, Integral)),
     "min_samples_split cv bins": ("a whole number, 2 or more", lambda v: at_least(v, 2, Integral)),
@@ -31,8 +31,7 @@ _RULES = {  # for each group of settings, what they must be
     "thresholds": ('given as a dict, such as {"A": 5}', lambda v: v is None or hasattr(v, "items")),
     "metric": ("'euclidean' or 'manhattan'", lambda v: v in ("euclidean", "manhattan")),
     "weights": ("'uniform' or 'distance'", lambda v: v in ("uniform", "distance")),
-    "prune subtree_raising": _SWITCH,
-    "subsets winnow rule_set global_pruning": _SWITCH,
+    SWITCHES: ("True or False", lambda v: v in (True, False)),
 }
 RULES = {name: rule for names, rule in _RULES.items() for name in names.split()}
 

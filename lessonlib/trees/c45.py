@@ -149,10 +149,7 @@ def first_clear_best(scores: Sequence[float]) -> int:
 
 
 def pessimistic_errors(n: float, errors: float, confidence: float = 0.25) -> float:
-    """The errors to expect of a leaf with n rows: n times an upper limit on its error rate.
-
-    A rate that high would show so few errors with probability `confidence`.
-    """
+    """n times the highest error rate that shows so few errors with probability `confidence`."""
     if not (n >= 0 and errors >= 0 and 0 < confidence <= 0.5):
         raise ValueError("Give counts of 0 or more, and a confidence above 0 and at most 0.5.")
     if n < TOLERANCE:

@@ -26,9 +26,6 @@ def variance_left(splits: np.ndarray) -> np.ndarray:
     return 1 - impurity.weighted_mean(sizes, (sums / np.maximum(sizes, 1)) ** 2)
 
 
-CRITERIA = {"gini": impurity.weighted_gini, "entropy": impurity.weighted_entropy}
-
-
 @dataclass(repr=False, eq=False)
 class BaseCART(Tree):
     criterion: str = "gini"
@@ -44,7 +41,8 @@ class BaseCART(Tree):
         return cost_complexity.prune(self._whole, self.ccp_alpha_)
 
     def _grow(self, data: Data) -> Node:
-        criteria = CRITERIA if data.classes else {"squared_error": variance_left}
+        criteria = {"gini": impurity.weighted_gini, "entropy": impurity.weighted_entropy}
+        criteria = criteria if data.classes else {"squared_error": variance_left}
         if not (criterion := criteria.get(str(self.criterion))):
             raise ValueError(f"criterion must be {' or '.join(criteria)}, not {self.criterion!r}.")
         if np.abs(data.y).max() > 1e140:
@@ -61,7 +59,7 @@ class BaseCART(Tree):
     def _best_alpha(self, data: Data) -> float:
         """The alpha of the smallest tree with the least error, or within a standard error of it."""
         steps, n = cost_complexity.path(self._whole).ccp_alphas, len(data.y)
-        tried = np.append(np.sqrt(steps[:-1]) * np.sqrt(steps[1:]), np.inf)  # geometric means
+        tried = np.append(steps[:-1] ** 0.5 * steps[1:] ** 0.5, np.inf) * SLACK  # geometric means
         shuffled = np.random.RandomState(0).permutation(n)
         dealt = shuffled[data.y[shuffled].argsort(kind="stable")]  # so the folds are alike in y
         sums = np.zeros((len(steps), 2))  # of the held-out rows' losses, and of their squares
@@ -69,10 +67,11 @@ class BaseCART(Tree):
             test = data.take(held_out := dealt[fold :: self.cv])
             root = self._grow(data.take(np.delete(np.arange(n), held_out)))
             cost_complexity.find_alphas(root)
-            for node, rows, _ in self._visits(root, test.X):
+            for node, rows, _ in self._visits(root, test.X):  # each answers while it is a leaf
                 y, guess = test.y[rows], node.prediction
                 loss = 1.0 * (y != data.classes.index(guess)) if data.classes else (y - guess) ** 2
-                sums[cost_complexity.while_a_leaf(node, tried)] += loss.sum(), loss @ loss
+                until = node.parent.alpha if node.parent else np.nan  # NaN sorts after them all
+                sums[slice(*tried.searchsorted([node.alpha, until]))] += loss.sum(), loss @ loss
         errors, mean_square = sums.T / n
         self.cv_errors_ = errors
         standard_errors = np.sqrt(np.maximum(mean_square - errors**2, 0) / n)

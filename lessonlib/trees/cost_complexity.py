@@ -76,12 +76,6 @@ def find_alphas(root: Node) -> None:
         node.alpha = min(node.alpha, (node.parent or node).alpha) if node.children else 0.0
 
 
-def while_a_leaf(node: Node, alphas: np.ndarray) -> slice:
-    """The stretch of some rising alphas over which a node is a leaf, and its parent is not."""
-    end = alphas.searchsorted(node.parent.alpha / SLACK) if node.parent else None
-    return slice(alphas.searchsorted(node.alpha / SLACK), end)
-
-
 def prune(root: Node, alpha: float) -> Node:
     """The smallest of the subtrees that cost least."""
     if not alpha:

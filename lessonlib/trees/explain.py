@@ -64,6 +64,7 @@ class Explainable(Estimator):
 
     root_: Node
     _rule_sets: Any = ()
+    _repr_html_ = None  # in place of scikit-learn's box of settings
 
     @property
     def _trees(self) -> list[Node]:
@@ -134,12 +135,8 @@ class Explainable(Estimator):
         return draw_tree(self._trees[int(trial) - 1], ax=ax, **{"title": title, **options})
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        """A notebook shows a fitted tree's outline, in place of scikit-learn's box of settings."""
+        """A notebook shows a fitted tree's outline."""
         lines = list(islice(self._lines(), SHOWN + 1)) if self.__sklearn_is_fitted__() else []
         if len(lines) > SHOWN:
             lines[SHOWN] = f"… {self.get_n_leaves()} leaves in all: .text() shows every one."
         return {"text/plain": "\n".join([repr(self), *lines])}
-
-    @property
-    def _repr_html_(self) -> None:
-        raise AttributeError("A tree is shown as plain text.")

@@ -21,7 +21,6 @@ class Split:
     parts: tuple[Any, ...]  # the edges, numbers or groups that tell the branches apart
     missing: int | None = None  # the branch for missing values; it may be one of their own
 
-    is_bound = False
     _branch: ClassVar[Callable[..., Any]]
     _labels: ClassVar[Callable[..., Any]]
 
@@ -32,6 +31,10 @@ class Split:
     @property
     def n_branches(self) -> int:
         return max(len(self.parts) + isinstance(self, Cut), (self.missing or 0) + 1)
+
+    @property
+    def is_bound(self) -> bool:
+        return isinstance(self, Cut) and len(self.parts) == 1 and self.n_branches == 2
 
     @property
     def branch_labels(self) -> list[str]:
@@ -56,7 +59,7 @@ class Split:
         """
         branch = self.branch(X[:, self.attribute.index][rows])
         parts = [(rows[part], weights[part]) for part in members(branch, self.n_branches)]
-        if sum([len(part) for part, _ in parts]) < len(rows):
+        if len(rows) and branch.item(branch.argmin()) == UNKNOWN:
             lost = branch == UNKNOWN
             sizes = np.array(sizes or [known.sum() for _, known in parts], dtype=float)
             sizes += not sizes.any()
@@ -75,10 +78,6 @@ class Cut(Split):
     @property
     def threshold(self) -> float:
         return self.parts[0] if self.parts else np.inf
-
-    @property
-    def is_bound(self) -> bool:  # type: ignore[override]
-        return len(self.parts) == 1 and self.n_branches == 2
 
     def _branch(self, values: np.ndarray) -> np.ndarray:
         if len(self.parts) == 1:  # the usual case, for which a comparison is quicker
@@ -137,10 +136,6 @@ class Groups(Split):
     def _labels(self, name: str, text: Callable[[float], str]) -> list[str]:
         listed = [(", ".join(map(text, group)), len(group)) for group in self.parts]
         return [f"{name} = {these}" if n == 1 else f"{name} in {{{these}}}" for these, n in listed]
-
-    def __str__(self) -> str:
-        is_multiway = self.missing is None and len(self.parts) == len(self.attribute.categories)
-        return self.column if is_multiway else super().__str__()
 
 
 def multiway(attributes: list[Attribute]) -> dict[int, Split]:
