@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import clone, is_classifier
-from sklearn.metrics import r2_score
 from sklearn.model_selection import KFold, StratifiedKFold, check_cv
 
 from lessonlib.base.columns import as_column, as_table
@@ -53,18 +52,16 @@ def _curve(
     y = pd.Categorical(y) if hasattr(getattr(y, "dtype", None), "categories") else truth
     strata = pd.factorize(truth)[0] if classifying else truth
     scores: dict[str, list[Any]] = {"training": [], "validation": []}
-    fitted_for = [most] if setting in model._nested else values
-    models = [clone(model).set_params(**{setting: value}) for value in fitted_for]
+    nested = setting in getattr(model, "_nested", ())
+    models = [clone(model).set_params(**{setting: v}) for v in ([most] if nested else values)]
     for train, test in _splitter(folds, strata, classifying).split(X, strata):
         for each in models:
             each.fit(X.take(train, axis=0), y[train])
         for name, rows in [("training", train)] * bool(training) + [("validation", test)]:
             part = X.take(rows, axis=0)
-            if setting in model._nested:
-                predictions = models[0].predict_along(part, setting, values)
-            else:
-                predictions = [each.predict(part) for each in models]
-            scores[name].append(_scores(np.array(predictions), truth[rows], classifying))
+            each_alone = (each.predict(part) for each in models)
+            found = models[0].predict_along(part, setting, values) if nested else each_alone
+            scores[name].append(_scores(np.array([*found]), truth[rows], classifying))
     table = {name: np.mean(each, axis=0) for name, each in scores.items() if each}
     validated = scores["validation"]
     table["standard error"] = np.std(validated, axis=0) / np.sqrt(max(len(validated) - 1, 1))
@@ -85,7 +82,8 @@ def _scores(predictions: np.ndarray, truth: np.ndarray, classifying: bool) -> np
         return (predictions == truth).mean(axis=1)
     if len(truth) < 2:
         raise ValueError("R² needs at least two rows in every fold. Use fewer folds.")
-    return np.array([r2_score(truth, line) for line in predictions])
+    error, spread = ((predictions - truth.astype(float)) ** 2).mean(axis=1), float(truth.var())
+    return 1 - error / spread if spread else 1.0 * (error == 0)
 
 
 def _values(model: Any, setting: str, values: Any) -> list[Any]:

@@ -5,6 +5,7 @@ from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
+from sklearn.tree import DecisionTreeClassifier
 
 from lessonlib import C45, CART, CARTRegressor, KNNClassifier, KNNRegressor, datasets
 from lessonlib.evaluation import alpha_curve, depth_curve, k_curve
@@ -49,7 +50,12 @@ def test_k_curve_keeps_tie_rules_and_shuffles_a_number_of_folds():
 
 @pytest.mark.parametrize(
     "tree, table",
-    [(CART(), datasets.penguins), (CARTRegressor(), datasets.cpu), (C45(), datasets.iris)],
+    [
+        (CART(), datasets.penguins),
+        (CARTRegressor(), datasets.cpu),
+        (C45(), datasets.iris),
+        (DecisionTreeClassifier(random_state=0), datasets.iris),
+    ],
 )
 def test_depth_curve_matches_refitting(tree, table):
     X, y = xy(table())

@@ -150,10 +150,8 @@ def _attribute(index: int, name: str, values: Any) -> Attribute:
             return Attribute(index, name, bool(numbers), tuple(sorted(known - numbers)))
     except TypeError:
         raise TypeError(f"In {name!r}, each argument must be a string or a number.") from None
-    raise ValueError(
-        f"Column {name!r} mixes numbers such as {[*numbers][0]!r} with {(known - numbers).pop()!r}."
-        " Use None for a missing number, or make the whole column text with astype(str)."
-    )
+    mix = f"mixes numbers such as {[*numbers][0]!r} with {(known - numbers).pop()!r}"
+    raise ValueError(f"Column {name!r} {mix}. Use None for a missing number, or astype(str).")
 
 
 def _encoded(attribute: Attribute, values: Any) -> np.ndarray:

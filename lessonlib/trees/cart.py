@@ -41,7 +41,7 @@ class BaseCART(Tree):
         return cost_complexity.prune(self._whole, self.ccp_alpha_)
 
     def _grow(self, data: Data) -> Node:
-        criteria = {"gini": impurity.weighted_gini, "entropy": impurity.weighted_entropy}
+        criteria: Any = {"gini": impurity.weighted_gini, "entropy": impurity.weighted_entropy}
         criteria = criteria if data.classes else {"squared_error": variance_left}
         if not (criterion := criteria.get(str(self.criterion))):
             raise ValueError(f"criterion must be {' or '.join(criteria)}, not {self.criterion!r}.")
