@@ -1,5 +1,6 @@
 """CART beside scikit-learn's trees, with default settings (full depth) unless a row says more."""
 
+from collections import defaultdict
 from functools import partial
 from statistics import geometric_mean
 
@@ -64,10 +65,15 @@ def cases():
     yield "a DataFrame", as_frame(*classes(1_000, 12)), False, {}
     for rows in (1_000, 20_000):
         yield "nominal", nominal(*classes(rows, 14)), False, {}
+    # Shapes that took no part in tuning.
+    for rows, columns, n_classes in [(300, 20, 2), (3_000, 6, 3), (5_000, 30, 4), (40_000, 10, 2)]:
+        yield "fresh", classes(rows, columns, n_classes, noise=0.03), False, {}
+    yield "fresh", datasets.make_hastie_10_2(8_000, random_state=1), False, {}
+    yield "fresh", datasets.make_blobs(700, 5, centers=4, cluster_std=4, random_state=1), False, {}
 
 
 def run():
-    fits = []
+    groups = defaultdict(list)
     for name, (X, y), regression, settings in cases():
         ours = (CARTRegressor if regression else CART)(**settings)
         peer = (DecisionTreeRegressor if regression else DecisionTreeClassifier)(**settings)
@@ -78,14 +84,17 @@ def run():
                 pd.get_dummies(X).to_numpy(np.float32),
                 note + ", one-hot coding not timed",
             )
-        fits.append([timed(partial(m.fit, x, y), 0.3) for m, x in ((ours, X), (peer, peer_X))])
-        yield Row(f"CART fit: {shape}", *fits[-1], note)
+        fit = [timed(partial(m.fit, x, y), 0.3) for m, x in ((ours, X), (peer, peer_X))]
+        yield Row(f"CART fit: {shape}", *fit, note)
+        kind = "regression" if regression else name if name in ("nominal", "fresh") else "numeric"
+        for group in {kind, "all"} if regression else {kind, "all", "all classification"}:
+            groups[group].append(fit)
         if name == "2 noisy classes":
             times = [timed(partial(model.predict, X), 0.1) for model in (ours, peer)]
             yield Row(f"CART predict: {shape}", *times, "scikit-learn")
             explain, path = partial(ours.explain, X[0]), partial(peer.decision_path, X[:1])
             note = "scikit-learn's decision_path, which gives node numbers only"
             yield Row(f"CART explain a row: {shape}", timed(explain, 0.1), timed(path, 0.1), note)
-    yield Row(
-        "CART fit: geometric mean", *map(geometric_mean, zip(*fits, strict=True)), "scikit-learn"
-    )
+    for group, fits in sorted(groups.items()):
+        means = map(geometric_mean, zip(*fits, strict=True))
+        yield Row(f"CART fit: geometric mean, {group} ({len(fits)} tables)", *means, "scikit-learn")
