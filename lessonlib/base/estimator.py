@@ -16,7 +16,7 @@ from lessonlib.base.columns import Columns, as_column, as_table
 
 
 def at_least(value: Any, least: float, kind: Any = Real) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool) and least <= value < np.inf
+    return isinstance(value, (int, kind)) and type(value) is not bool and least <= value < np.inf
 
 
 SWITCHES = "prune subtree_raising subsets winnow rule_set global_pruning"

@@ -84,7 +84,7 @@ class Data(NamedTuple):
     def sample(self, weights: np.ndarray | None = None) -> Sample:
         """All the rows, each of weight 1. Given weights, those of weight 0 are left out."""
         weights = np.ones(len(self.y)) if weights is None else weights
-        return Sample(self, weights.nonzero()[0], weights[weights > 0])
+        return Sample(self, rows := weights.nonzero()[0], weights[rows])
 
 
 class Sample:

@@ -16,7 +16,7 @@ from lessonlib.trees.grow import Candidate, Data, Sample, Selection
 from lessonlib.trees.node import TIE, Node
 from lessonlib.trees.splits import Cut, Groups, Split, midpoint
 
-BLOCK = 2**16  # about how many numbers to work on at once, so that they stay in the cache
+BLOCK = 2**17  # about how many numbers to work on at once, so that they stay in the cache
 TRY_ALL_UP_TO = 10
 
 # The left branch's tally for each candidate, and a function that makes a candidate's test.
@@ -85,10 +85,11 @@ class Cuts:
         order = (values.argsort(axis=1) + np.arange(0, values.size, n)[:, np.newaxis]).ravel()
         is_new = np.append(True, (in_order := values.take(order))[1:] != in_order[:-1])
         labels, self.values = data.y if data.classes else np.arange(n), in_order[is_new]
-        self.bits, self.z = int(labels.max()).bit_length(), np.empty(n)
-        self.keys = np.empty(values.shape, np.int32 if values.size << self.bits < 2**31 else int)
-        self.keys.put(order, is_new.cumsum() - 1 << self.bits)
+        bits, self.z = int(labels.max()).bit_length(), np.empty(n)
+        self.keys = np.empty(values.shape, kind := np.int32 if order.size << bits < 2**31 else int)
+        self.keys.put(order, is_new.cumsum() - 1 << bits)
         self.keys |= labels
+        self.bits, self.low_bits = np.array(bits, kind), np.array(2**bits - 1, kind)
 
     def batches(self, sample: Sample) -> Iterator[Batch]:
         n, least, counts = len(sample.rows), self.min_leaf, sample.node.counts
@@ -99,7 +100,7 @@ class Cuts:
         for start in range(0, len(self.keys), step):
             keys = self.keys[start : start + step].take(sample.rows, axis=1)
             keys.sort()
-            ranks, labels = keys.ravel() >> self.bits, keys & (1 << self.bits) - 1
+            ranks, labels = keys.ravel() >> self.bits, keys & self.low_bits
 
             # A cut goes between two different values, and leaves enough rows on each side.
             is_cut = np.empty(keys.shape, dtype=bool)
@@ -120,8 +121,8 @@ class Cuts:
 
     def test(self, start: int, n: int, ranks: np.ndarray, places: np.ndarray, i: int) -> Split:
         column, place = divmod(places.item(i), n)
-        sample = (column * n + offset for offset in (0, place, place + 1, n - 1))
-        first, low, high, last = map(self.values.item, map(ranks.item, sample))
+        cells = (at := column * n), at + place, at + place + 1, at + n - 1
+        first, low, high, last = map(self.values.item, map(ranks.item, cells))
         attribute = self.attributes[start + column]
         missing = 0 if first == -np.inf else 1 if last == np.inf else None
         if high < np.inf and attribute.index in self.fixed:
