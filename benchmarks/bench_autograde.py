@@ -92,7 +92,7 @@ def stock_seconds(students=200, sample=15):
 
 
 def made_up_course(root, students):
-    """A fresh clone in which everybody has their own numbers, and half the answers go wrong."""
+    """A fresh clone in which everybody has their own ID, and half the answers go wrong."""
     for step in ("source", "release"):
         shutil.copytree(ROOT / step / NAME, root / step / NAME)
     shutil.copy(ROOT / "nbgrader_config.py", root)

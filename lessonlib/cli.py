@@ -1,5 +1,6 @@
 """The `lessonlib` command. Each subcommand imports what it needs, so `--help` is instant."""
 
+import atexit
 import errno
 import gc
 import io
@@ -105,8 +106,10 @@ def main() -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the console lacks must not stop us
         sys.stdout.reconfigure(errors="replace")
-    # Importing nbgrader and marking make millions of lasting objects, and little garbage.
+    # Importing nbgrader and marking make millions of lasting objects, and little garbage. So
+    # collect seldom, and not at exit.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 @main.command()

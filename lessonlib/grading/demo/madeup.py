@@ -55,34 +55,34 @@ def notebook(releases: Releases, student_id: str, answers: dict[str, str] | None
 
 def _attempt(question: Question, student_id: str, weakness: float) -> str:
     """A student keeps their misconceptions from question to question; some are widespread."""
-    dice = random.Random(f"{student_id} {answer_text(question)}")
+    rng = random.Random(f"{student_id} {answer_text(question)}")
     held = [
         mistake
         for mistake in mistakes_in(question)
         if random.Random(f"{student_id} {mistake.title}").random()
         < weakness * (0.1 + 0.6 * random.Random(mistake.title).random() ** 2)
     ]
-    lines = answer_text(question, dice.choice(held) if held else None).splitlines()
-    if dice.random() < weakness:  # a slip of the finger
-        at = dice.randrange(len(lines))
+    lines = answer_text(question, rng.choice(held) if held else None).splitlines()
+    if rng.random() < weakness:  # a slip of the finger
+        at = rng.randrange(len(lines))
         name, _, value = lines[at].partition("=")
         lines[at] = f"{name}={value.translate(str.maketrans('1478', '2587'))}"
-    if dice.random() < weakness / 2:  # out of time
-        lines = lines[: dice.randrange(len(lines))]
+    if rng.random() < weakness / 2:  # out of time
+        lines = lines[: rng.randrange(len(lines))]
     return "\n".join(lines)
 
 
 def made_up_class(releases: Releases, size: int) -> list[Student]:
     """Students of every ability, always the same ones."""
-    master, dice, students = releases.master, random.Random(0), []
+    master, rng, students = releases.master, random.Random(0), []
     for n in range(size):
-        number, weakness = f"s{2700001 + n}", dice.random() ** 1.5
+        number, weakness = f"s{2700001 + n}", rng.random() ** 1.5
         answers = {
             name: _attempt(question_of(releases, name, number), number, weakness)
             for name in master.points
         }
         file = f"{master.stem}.ipynb", notebook(releases, number, answers)
-        name = f"{dice.choice(FAMILY)}, {dice.choice(GIVEN)}"
+        name = f"{rng.choice(FAMILY)}, {rng.choice(GIVEN)}"
         students.append(Student(name, 1001 + n, number, file, late=n % 17 == 16))
     return students
 

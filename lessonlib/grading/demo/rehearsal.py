@@ -18,15 +18,15 @@ NAME = "hw3-gini"
 CLASS_SIZE = 60
 
 
-def rehearse(folder: Path, say: Callable[[str], None], stage: Stage) -> Graded:
+def rehearse(folder: Path, echo: Callable[[str], None], stage: Stage) -> Graded:
     """Do what an instructor would, saying each command."""
-    say(f"$ lessonlib init {folder}")
+    echo(f"$ lessonlib init {folder}")
     create_course(folder, seed="demo")
     course = Course.open(folder)
     for name in course.assignments():
         release(course, name)
 
-    say(f"\n{CLASS_SIZE} made-up students work {NAME}. You download their work from Canvas.\n")
+    echo(f"\n{CLASS_SIZE} made-up students work {NAME}. You download their work from Canvas.\n")
     master = Master.released(course, NAME)
     releases = Releases(course, master)
     students = madeup.made_up_class(releases, CLASS_SIZE)
@@ -34,21 +34,21 @@ def rehearse(folder: Path, say: Callable[[str], None], stage: Stage) -> Graded:
     download, roster = folder / "submissions.zip", folder / "gradebook.csv"
     madeup.write_download(students, download)
     madeup.write_roster(master, students, roster)
-    say(f"$ lessonlib grade {NAME} --from {download.name} --roster {roster.name}")
+    echo(f"$ lessonlib grade {NAME} --from {download.name} --roster {roster.name}")
     graded = grade(course, NAME, download, roster, stage=stage)
-    say(summary(graded))
+    echo(summary(graded))
 
-    say("\nYou mark the written answers in Formgrader (here the marks are made up),")
-    say("and look up the ID of the student who left it blank.\n")
+    echo("\nYou mark the written answers in Formgrader (here the marks are made up),")
+    echo("and look up the ID of the student who left it blank.\n")
     _mark_by_hand(course, master, graded)
     for result in graded.results:
         if result.status == Status.REVIEW and not result.declared_id:
             number = next(s.number for s in students if result.student == f"canvas-{s.user_id}")
-            say(f"$ lessonlib settle {NAME} {result.student} --id {number}")
+            echo(f"$ lessonlib settle {NAME} {result.student} --id {number}")
             settle(course, NAME, result.student, student_id=number)
-    say(f"$ lessonlib grade {NAME}")
+    echo(f"$ lessonlib grade {NAME}")
     graded = grade(course, NAME, stage=stage)
-    say(summary(graded))
+    echo(summary(graded))
     return graded
 
 

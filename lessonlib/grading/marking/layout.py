@@ -122,6 +122,7 @@ def step_names(body: str) -> set[str]:
     return set(values_in(body))
 
 
+@lru_cache(maxsize=1024)
 def _wording(line: str) -> str:
     """A line's letters and digits, which are the same in Markdown and on a page made from it.
 

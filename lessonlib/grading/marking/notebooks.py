@@ -1,15 +1,12 @@
 """A notebook's cells, from its own file or from an export as a script or a web page."""
 
-import ast
 import codecs
 import json
 import re
-import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-from lessonlib.exercises.cells import HEADING
+from lessonlib.grading.marking.exports import page_cells, script_cells
 from lessonlib.grading.marking.submission import UnreadableFile
 from lessonlib.grading.text import printable, short_digest
 
@@ -19,12 +16,6 @@ MAX_CELL_LENGTH = 100_000
 MAX_EXPORT_MEGABYTES = 10
 
 PICTURE_LINK = re.compile(r"!\[|<img\b", re.I)
-# What Jupyter, Colab, VS Code and Jupytext write at the top of a script, and between its cells.
-SCRIPT_HEADER = re.compile(
-    r'\A(#.*(python|coding).*\n)*(# ---\n(#.*\n){1,40}?# ---\n|""".*\n\nAutomatically [^"]*""")?'
-)
-CELL_MARKER = re.compile(r"^# (In\[[ \d*]*\]:|%%( .*)?|Commented out IPython magic .*)$", re.M)
-CELL_MAGIC = re.compile(r"get_ipython\(\)\.run_cell_magic(\(.*\))")
 
 
 class Cell(NamedTuple):
@@ -69,8 +60,8 @@ def read_notebook(name: str, data: bytes) -> Notebook:
         )
     if len(data) > MAX_EXPORT_MEGABYTES * 10**6:
         raise UnreadableFile(f"is an export of more than {MAX_EXPORT_MEGABYTES} MB")
-    text = text.replace("\r\n", "\n")
-    return Notebook(_at_most(_page_cells(text) if start[0] == "<" else _script_cells(text)), {})
+    export = page_cells if start[0] == "<" else script_cells
+    return Notebook(_at_most(map(cell_of, export(text.replace("\r\n", "\n")))), {})
 
 
 def cell_of(cell: Any) -> Cell:
@@ -87,52 +78,6 @@ def cell_of(cell: Any) -> Cell:
         as_handed_out=_get(cell, "metadata", "handed_out") == short_digest(text),
         output="\n".join(_text(_get(output, "data", "text/plain")) for output in outputs[:3]),
     )
-
-
-def _script_cells(script: str) -> Iterator[Cell]:
-    """Each paragraph counts as a cell, because no exporter marks where all the cells end."""
-    in_string = False
-    for block in re.split(r"\n\n+", CELL_MARKER.sub("\n", SCRIPT_HEADER.sub("", script))):
-        text = block.strip("\n")
-        is_code = not (in_string or text.startswith('"""'))
-        in_string ^= text.count('"""') % 2 == 1
-        if not is_code:
-            text = text.removeprefix('"""').removesuffix('"""')
-        elif magic := CELL_MAGIC.fullmatch(text[:MAX_CELL_LENGTH]):
-            with warnings.catch_warnings(action="ignore"), suppress(Exception):  # stays as it is
-                text = "%%{} {}\n{}".format(*ast.literal_eval(magic[1]))
-        elif all(line.startswith("#") for line in text.split("\n")):
-            text = re.sub(r"(?m)^#[ !]?", "", text)
-            is_code = bool(HEADING.match(text))
-        if text.strip():
-            yield Cell(_text(text), is_code, pictures=_links(text))
-
-
-def _page_cells(html: str) -> Iterator[Cell]:
-    """The cells of nbconvert's lab and classic pages."""
-    from bs4 import BeautifulSoup, ParserRejectedMarkup
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            page = BeautifulSoup(html, "html.parser")
-    except ParserRejectedMarkup:
-        raise UnreadableFile("is a damaged web page") from None
-    cells = page.select("div.jp-Cell, div.cell", limit=MAX_CELLS + 1)
-    for cell, following in zip(cells, [*cells[1:], None], strict=False):
-        if following:
-            following.extract()  # or a tag left open would repeat it inside this cell
-        code = cell.select_one(".jp-InputArea-editor pre, .input_area pre")
-        if source := code or cell.select_one(".jp-MarkdownOutput, .text_cell_render"):
-            for block in source.select("p, li, tr, h1, h2, h3, h4"):
-                block.append("\n")
-            outputs = cell.select(".jp-OutputArea-output, .output_subarea", limit=3)
-            yield Cell(
-                _text(source.get_text().strip()),
-                is_code=bool(code),
-                id=str(cell.get("id", "")).removeprefix("cell-id="),
-                pictures=len(source.select("img")),
-                output=_text([output.get_text("\n") for output in outputs]),
-            )
 
 
 def _read_json(text: str) -> Any:

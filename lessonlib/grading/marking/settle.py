@@ -38,7 +38,7 @@ def preview(
 ) -> dict[str, tuple[float, float]]:
     """Each student's marks before any penalty, without this decision and with it."""
     decision = _decision(course, name, students, student_id, old_numbers)
-    if not decision:
+    if not read_source(course, name).is_hand_worked:
         return {o.student: (o.raw_score, o.raw_score) for o in outcomes(course, name, students)}
     with open_batch(course, name) as batch:
         before, after = _totals(batch, students, {}), _totals(batch, students, decision)

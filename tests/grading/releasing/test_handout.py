@@ -9,6 +9,7 @@ import pytest
 from nbclient import NotebookClient
 from nbgrader.validator import Validator
 
+from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.handout import variant_index
 from lessonlib.grading.course import CourseError
 from lessonlib.grading.marking.autograde import autograde
@@ -23,6 +24,7 @@ from tests.grading.courses import (
     edit,
     new_course,
     numbers_for,
+    releases_of,
     results,
     set_seed,
     snapshot,
@@ -62,6 +64,13 @@ def test_an_id_picks_each_questions_variant_by_itself_and_for_good():
     picks = [[variant_index("hw", q, f"s{n}", 250) for q in "ab"] for n in range(2000)]
     assert len({a for a, _ in picks}) == 250 and len({tuple(pick) for pick in picks}) > 1900
     assert variant_index("hw", "a", "é", 250) == 245  # by sha256sum
+
+
+def test_a_pools_dice_never_change(quiz):
+    """Archived hand-outs are marked by drawing again. If this fails, mend the code."""
+    question = releases_of(quiz).master.assignment.from_pool("add", "spring", 7, 2)
+    dice = Dice("spring", "quiz", "add", "variant 7, attempt 2")
+    assert (question.a, question.b) == (dice.between(500, 999), dice.between(100, 499))
 
 
 def test_it_runs_where_lessonlib_cannot_be_imported_and_is_marked_on_what_it_showed(quiz):
