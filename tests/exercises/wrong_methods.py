@@ -151,8 +151,9 @@ FORESEEN = {
     "LEVELS_ADDED": ("leaves", lambda depth: 2 * depth),
 }
 
-# These were written after the marker, and it has not been changed to suit them.
-UNFORESEEN = {
+# The marker was first measured on these without having been written for them. It then gained the
+# detector for a whole factor, and nine more mistakes.
+SEEN_LATER = {
     "differences doubled, not squared": ("squares", lambda gaps: 2 * sum(gaps)),
     "only the last difference squared": ("squares", lambda gaps: sum(gaps[:-1]) + gaps[-1] ** 2),
     "squares averaged": ("squares", lambda gaps: dot(gaps, gaps) / len(gaps)),
@@ -228,4 +229,70 @@ UNFORESEEN = {
     "α for the leaves and the errors": ("cost", lambda errors, alpha, n: alpha * (errors + n)),
     "weight moved the wrong way": ("reweight", lambda change, rows: 1 - change / rows),
     "depth squared": ("leaves", lambda depth: depth**2),
+}
+
+# These were written last, and the marker has not been changed to suit them.
+UNFORESEEN = {
+    "differences cubed": ("squares", lambda gaps: sum(abs(gap) ** 3 for gap in gaps)),
+    "a negative's square taken as negative": ("squares", lambda g: abs(dot(g, g) - 2 * g[-1] ** 2)),
+    "squares multiplied": ("squares", lambda gaps: prod(gap**2 for gap in gaps)),
+    "rooted twice": ("root", lambda x: x**0.25),
+    "squared for rooted": ("root", lambda x: x**2),
+    "the first column alone": ("manhattan", lambda gaps: gaps[0]),
+    "squares with no root for Manhattan": ("manhattan", lambda gaps: dot(gaps, gaps)),
+    "a mismatch scored a half": ("mismatch", lambda a, b: (a != b) / 2),
+    "every column over 100": spread("max", lambda xs: 100),
+    "÷ the range for ÷ max": spread("max", lambda xs: max(xs) - min(xs)),
+    "the range for the deviation": spread("z-score", lambda xs: max(xs) - min(xs)),
+    "the maximum for the minimum": centre("min-max", max),
+    "the first row for the minimum": centre("min-max", lambda xs: xs[0]),
+    "scaled upside down": ("place", lambda x, centre, spread: spread / (x - centre)),
+    "the origin added": ("place", lambda x, centre, spread: (x + centre) / spread),
+    "everybody votes": ("vote", lambda near, everyone: Counter(everyone).most_common(1)[0][0]),
+    "weighted when not asked": ("predict", lambda y, _, d: RIGHT["blend"]([1 / x for x in d], y)),
+    "a mean over n − 1": ("mean", lambda ys: sum(ys) / (len(ys) - 1)),
+    "weights of 1 / (1 + distance)": ("weight", lambda d: 1 / (1 + d)),
+    "values divided by weights": ("blend", lambda w, values: dot([1 / x for x in w], values)),
+    "only one class counted": ("tally", lambda labels, cs: [labels.count(cs[0])] * len(cs)),
+    "Gini as 1 − the largest share squared": ("gini", lambda c, n: 1 - max(shares(c)) ** 2),
+    "Gini as the square of 1 − a share": ("gini", lambda c, n: (1 - shares(c)[0]) ** 2),
+    "Gini doubled": ("gini", lambda c, n: 2 * gini(c, n)),
+    "Gini as a percentage": ("gini", lambda c, n: 100 * gini(c, n)),
+    "Gini with shares doubled": ("gini", lambda c, n: 1 - 2 * sum(shares(c))),
+    "Gini times the branch's share": ("gini", lambda c, n: gini(c, n) * sum(c) / n),
+    "entropy over the whole table's rows": (
+        "entropy",
+        lambda c, n: -sum(x / n * log2(x / n) for x in c if x),
+    ),
+    "entropy in the classes' own base": ("entropy", lambda c, n: entropy(c, n) / log2(len(c))),
+    "log × 0.301 for log₂": ("entropy", lambda c, n: 0.301 * sum(terms(c, log10))),
+    "shares and logarithms crossed": (
+        "entropy",
+        lambda c, n: -dot(shares(c), [log2(p) for p in shares(c)[::-1]]),
+    ),
+    "branches subtracted": ("weighted", lambda s, v, n: abs(v[0] - v[-1])),
+    "branches multiplied": ("weighted", lambda s, v, n: prod(v)),
+    "the larger branch alone": ("weighted", lambda s, v, n: max(zip(sizes(s), v, strict=True))[1]),
+    "weighted by the class totals": ("weighted", lambda s, v, n: dot(shares(totals(s)), v)),
+    "weights squared": ("weighted", lambda s, v, n: dot([p**2 for p in shares(sizes(s))], v)),
+    "gain as parent over weighted": ("gain", lambda before, after: before / after),
+    "split information over the gain's inputs": ("ratio", lambda g, bits, parent, _: parent / bits),
+    "the ratio as a percentage": ("ratio", lambda gain, bits, *_: 100 * gain / bits),
+    "expected counts not divided": (
+        "expected",
+        lambda split, _: [n * total for n in sizes(split) for total in totals(split)],
+    ),
+    "expected shares": (
+        "expected",
+        lambda split, _: [p * q for p in shares(sizes(split)) for q in shares(totals(split))],
+    ),
+    "χ² from the first cell": ("chi", lambda pairs: RIGHT["chi"](pairs[:1])),
+    "χ² as a difference of squares": cells(lambda o, e: (o**2 - e**2) / o),
+    "the root of the squared error": ("sse", lambda ys, *_: pstdev(ys) * sqrt(len(ys))),
+    "errors added before squaring": ("sse", lambda ys, mean, _: sum(y - mean for y in ys) ** 2),
+    "one branch subtracted": ("reduction", lambda whole, parts, n: whole - parts[0]),
+    "the branches' mean subtracted": ("reduction", lambda whole, parts, n: whole - fmean(parts)),
+    "α from the pruned errors alone": ("alpha", lambda pruned, kept, n, _: pruned / (n - 1)),
+    "α subtracted": ("cost", lambda errors, alpha, leaves: errors - alpha * leaves),
+    "the whole difference moved": ("moved", lambda right, wrong: right - wrong),
 }
