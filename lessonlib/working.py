@@ -1,6 +1,6 @@
 """A number that remembers how it was worked out, and the ways of writing working down."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from html import escape
 from typing import Self
 
@@ -37,8 +37,3 @@ def listed(names: Iterable[object], joiner: str = "and") -> str:
     """Names as they would be listed in a sentence: A, B and C."""
     *others, last = map(str, names)
     return f"{', '.join(others)} {joiner} {last}" if others else last
-
-
-def mean_of(values: Sequence[float]) -> Worked:
-    """The mean, with its sum written out."""
-    return Worked(sum(values) / len(values), f"({' + '.join(map(short, values))})/{len(values)}")

@@ -9,8 +9,8 @@ from lessonlib.exercises.mistakes import CATALOGUE, Mistake
 from lessonlib.exercises.question import Question
 from lessonlib.exercises.steps import Choice, Number, Unsuitable
 
-FUSSY_DRAWS = 400
-FUSSY_DRAWS_FROM_A_TABLE = 40  # for each variant of a pool, since none may be fair
+STRICT_DRAWS = 400
+STRICT_DRAWS_FROM_A_TABLE = 40  # for each variant of a pool, since none may be fair
 MAX_DRAWS = 4000
 
 # In a fair draw, these mistakes give a wrong answer. The marker names many more. Never add to this
@@ -40,8 +40,8 @@ def pool_variant(
     kind: type[Question], dice_for: Callable[[int], Dice], **options: Any
 ) -> tuple[int, Question]:
     """A fair variant, and which attempt drew it. Each has its own dice, so one can be repeated."""
-    fussy = FUSSY_DRAWS_FROM_A_TABLE if "table" in options else FUSSY_DRAWS
-    return _draw(kind, dice_for, options, lambda m: m.id in EXPOSED or m in kind.exposes, fussy)
+    strict = STRICT_DRAWS_FROM_A_TABLE if "table" in options else STRICT_DRAWS
+    return _draw(kind, dice_for, options, lambda m: m.id in EXPOSED or m in kind.exposes, strict)
 
 
 def version_1_variant(kind: type[Question], dice: Dice, **options: Any) -> Question:
@@ -58,15 +58,15 @@ def _draw(
     dice_for: Callable[[int], Dice],
     options: dict[str, Any],
     exposed: Callable[[Mistake], bool],
-    fussy: int = FUSSY_DRAWS,
+    strict: int = STRICT_DRAWS,
 ) -> tuple[int, Question]:
     """An instructor's own table may offer no fair numbers. The best draw that has a definite
     answer then serves, since the marker tries the right answer before any mistake.
     """
-    spare: dict[bool, tuple[int, Question]] = {}  # by whether it has a near tie
+    fallback: dict[bool, tuple[int, Question]] = {}  # by whether it has a near tie
     reason = None
     for attempt in range(MAX_DRAWS):
-        if spare and attempt >= fussy:
+        if fallback and attempt >= strict:
             break
         try:
             question = kind.draw(dice_for(attempt), **options)
@@ -76,10 +76,10 @@ def _draw(
             continue
         if not close and not hides_a_mistake(question, exposed):
             return attempt, question
-        spare.setdefault(close, (attempt, question))
-    if not spare:
+        fallback.setdefault(close, (attempt, question))
+    if not fallback:
         raise ValueError(f"{kind.__name__} found no usable numbers in {MAX_DRAWS} draws. {reason}")
-    return spare[min(spare)]
+    return fallback[min(fallback)]
 
 
 def near_tie(question: Question) -> bool:

@@ -8,12 +8,12 @@ from typing import Any
 
 from lessonlib.exercises.carrying import stop_carrying
 from lessonlib.exercises.naming import general_mistake, name_swaps, own_mistake
-from lessonlib.exercises.verdicts import Marks, StepMark, Verdict
-
-__all__ = ["Marks", "Verdict", "mark"]
 from lessonlib.exercises.question import Question
 from lessonlib.exercises.reading import read_answer
 from lessonlib.exercises.steps import NO_RESULT, Choice, Number, Step, Unsuitable
+from lessonlib.exercises.verdicts import Marks, StepMark, Verdict
+
+ORDER = {verdict: place for place, verdict in enumerate(Verdict)}
 
 
 def mark(question: Question, body: str) -> Marks:
@@ -23,14 +23,9 @@ def mark(question: Question, body: str) -> Marks:
     for reading, (step, _, truth) in zip(answer.readings, question.solved, strict=True):
         used = [marked[name] for name in step.uses]
         unread = Verdict.UNREADABLE if reading.typed else Verdict.BLANK
-        first, *others = [
-            _judge(StepMark(step, reading, Verdict.WRONG, truth, value, None, truth), used)
-            for value in reading.values
-        ] or [StepMark(step, reading, unread, truth)]
-        best = (
-            min(first, *others, key=lambda m: list(Verdict).index(m.verdict)) if others else first
-        )
-        marked[step.name] = best
+        judged = [_judge(StepMark(step, reading, truth, value), used) for value in reading.values]
+        blank = StepMark(step, reading, truth, verdict=unread)
+        marked[step.name] = min(judged, key=lambda line: ORDER[line.verdict], default=blank)
     lines = [line for line in marked.values() if line.value is not None]
     if not all(line.earned for line in lines):
         name_swaps(lines)
@@ -40,7 +35,7 @@ def mark(question: Question, body: str) -> Marks:
 
 def _judge(line: StepMark, used: list[StepMark]) -> StepMark:
     """Judge a line on the lines that it uses, taking those on trust."""
-    step, value = line.step, line.value
+    step, value, line.due = line.step, line.value, line.truth
     if step.error(value, line.truth) < 1:
         line.verdict, line.unrounded = Verdict.RIGHT, line.truth
         return line
@@ -54,10 +49,9 @@ def _judge(line: StepMark, used: list[StepMark]) -> StepMark:
     if follows is None:
         follows = next((way[0] for way in ways if step.roughly(value, *way)), None)
     if follows is not None:
-        is_right = follows is line.truth or all(
-            m.verdict is Verdict.RIGHT or m.value is None for m in used
-        )
-        line.verdict, line.unrounded = Verdict.RIGHT if is_right else Verdict.CARRIED, follows
+        slipped = any(m.verdict is not Verdict.RIGHT and m.value is not None for m in used)
+        line.verdict = Verdict.CARRIED if slipped and follows is not line.truth else Verdict.RIGHT
+        line.unrounded = follows
         return line
 
     named = own_mistake(step, value, ways)
@@ -97,8 +91,6 @@ def _either_way(step: Step, inputs: list[Any]) -> Iterator[Any]:
     levels = [round(inputs[at], 9) for at in numbers]
     tied = [at for at, level in zip(numbers, levels, strict=True) if levels.count(level) > 1]
     for order, sign in product(islice(permutations(tied or numbers), 120), (1e-7, -1e-7)):
-        nudges = {at: sign * place for place, at in enumerate(order, 1)}
+        nudged = {at: inputs[at] + sign * place for place, at in enumerate(order, 1)}
         with suppress(Unsuitable):
-            yield step.solve(
-                *(x + nudges[at] if at in nudges else x for at, x in enumerate(inputs))
-            )
+            yield step.solve(*(nudged.get(at, x) for at, x in enumerate(inputs)))

@@ -70,7 +70,7 @@ def reading_text(answer: Answer) -> str:
 
 def reading_cells(reading: Reading) -> tuple[str, str, str]:
     """A line's name, what was typed, and what that was read as."""
-    typed = f"<code>{escape(reading.typed)}</code>" if reading.typed else ""
+    typed = f"<code>{escape(reading.typed)}</code>".replace("\n", "<br>") if reading.typed else ""
     return name_html(reading.name), typed, escape(_read_as(reading))
 
 

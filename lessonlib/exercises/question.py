@@ -1,13 +1,13 @@
 """What every question type provides."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar, NamedTuple, Self
 
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.forms import Form
 from lessonlib.exercises.mistakes import Mistake
-from lessonlib.exercises.steps import Step, Unsuitable
+from lessonlib.exercises.steps import Choice, Step, Unsuitable
 from lessonlib.exercises.table import Table
 
 
@@ -73,3 +73,18 @@ def lowest(scores: Mapping[str, float], count: int = 1) -> tuple[str, ...]:
 
 def highest(scores: Mapping[str, float], count: int = 1) -> tuple[str, ...]:
     return lowest({name: -score for name, score in scores.items()}, count)
+
+
+def best_of(
+    name: str, asks: str, scores: Mapping[str, str], best: Any, backwards: Mistake, **details: Any
+) -> Choice:
+    """A choice of the `lowest` or `highest` option. `scores` names the step that scores each."""
+
+    def choose(order: Any, *found: float) -> str:
+        return order(dict(zip(scores, found, strict=True)))[0]
+
+    worst = highest if best is lowest else lowest
+    details["mistakes"] = details.get("mistakes", {}) | {backwards: partial(choose, worst)}
+    return Choice(
+        name, asks, partial(choose, best), uses=[*scores.values()], options=[*scores], **details
+    )

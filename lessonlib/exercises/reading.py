@@ -50,14 +50,14 @@ def read_answer(forms: Sequence[Form], body: str) -> Answer:
         for name, form in asked.items()
     }
     names: dict[str, Any] = {}
-    notes, spare, comments = [], [], {}
+    notes, unasked, comments = [], [], {}
     lines = lines_of(body)
     while lines:
         lines[:1] = _separated(lines[0], asked, names)
         line = lines.pop(0)
         if line.name not in asked:
             notes.append(_note(line, list(asked)))
-            spare.append(line)
+            unasked.append(line)
             if line.name:  # a later line may use it
                 names[line.name] = _for_arithmetic(_read({}, line, names))
             continue
@@ -71,9 +71,9 @@ def read_answer(forms: Sequence[Form], body: str) -> Answer:
             readings[line.name], names[line.name] = reading, _for_arithmetic(reading)
 
     used = set(re.findall(r"\w+", " ".join(r.typed for r in readings.values()).lower()))
-    for line in reversed(spare):
+    for line in reversed(unasked):
         used.update(re.findall(r"\w+", line.text.lower()) if line.name in used else ())
-    strays = [x.whole for x in spare if x.name not in used and _could_answer(x.text, forms)]
+    strays = [x.whole for x in unasked if x.name not in used and _could_answer(x.text, forms)]
     for name, line in comments.items():
         if not readings[name].typed and _read(asked[name], line, names).values:
             strays.append(f"{line.whole} # {line.comment}")

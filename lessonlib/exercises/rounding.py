@@ -25,7 +25,7 @@ def shortened(number: float, decimals: int, cut: bool) -> float:
 
 
 @cache
-def habits(decimals: int) -> list[Keep]:
+def ways_to_shorten(decimals: int) -> list[Keep]:
     """Rounding, or cutting off, at any of the stages of a line."""
     ways: list[Any] = [partial(shortened, decimals=decimals, cut=cut) for cut in (False, True)]
     return [Keep(*stages) for way in ways for stages in list(product([way, float], repeat=3))[:-1]]

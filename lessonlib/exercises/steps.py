@@ -10,7 +10,7 @@ from typing import Any
 
 from lessonlib.exercises.forms import Form
 from lessonlib.exercises.mistakes import Mistake
-from lessonlib.exercises.rounding import habits, shortened
+from lessonlib.exercises.rounding import shortened, ways_to_shorten
 from lessonlib.working import listed, short
 
 Mistakes = Mapping[Mistake, Callable[..., Any]]
@@ -162,7 +162,7 @@ class Number(Step):
     def roughly(self, given: Any, wanted: Any, inputs: Sequence[Any]) -> bool:
         if not (self.by_hand and self.decimals and self.error(given, wanted) < 50):
             return False
-        for keep in habits(self.decimals):
+        for keep in ways_to_shorten(self.decimals):
             with suppress(*NO_RESULT):
                 result = self.by_hand(keep, *inputs)
                 if isinstance(result, AnyOf):  # several methods, which may also be mixed

@@ -32,9 +32,9 @@ class StepMark:
 
     step: Step
     reading: Reading
-    verdict: Verdict
     truth: Any
     value: Any = None
+    verdict: Verdict = Verdict.WRONG
     unrounded: Any = None
     due: Any = None
     mistake: Mistake | None = None

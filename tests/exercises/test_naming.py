@@ -6,7 +6,7 @@ import pytest
 
 from lessonlib.exercises.marking import mark
 from tests.exercises.course import ASKED, RECIPES, attempt, variants
-from tests.exercises.wrong_methods import FORESEEN, UNFORESEEN
+from tests.exercises.wrong_methods import FORESEEN, SEEN_LATER, UNFORESEEN
 
 # These say only how the value stands to the right one, which the marker has checked.
 DESCRIPTIVE = {"WRONG_SIGN", "OUT_OF_RANGE", "LINES_SWAPPED", "ROOT", "COMPLEMENT", "UPSIDE_DOWN"}
@@ -35,6 +35,7 @@ def test_known_methods_are_named_truly(count):
     assert len(false) < 0.02 * len(named), Counter(false)
 
 
-def test_the_general_detectors_name_some_methods_that_were_not_foreseen():
-    found = [name for _, name in names(UNFORESEEN, 1)]
-    assert sum(map(bool, found)) > 0.4 * len(found)
+@pytest.mark.parametrize(("methods", "share"), [(SEEN_LATER, 0.6), (UNFORESEEN, 0.4)])
+def test_the_general_detectors_name_some_methods_that_were_not_foreseen(methods, share):
+    found = [name for _, name in names(methods, 1)]
+    assert sum(map(bool, found)) > share * len(found)

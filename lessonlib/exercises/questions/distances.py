@@ -9,7 +9,7 @@ from lessonlib.distance import difference
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.question import Question, Slip, lowest
+from lessonlib.exercises.question import Question, Slip, best_of, lowest
 from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.cases import (
     METRIC_HINTS,
@@ -17,7 +17,7 @@ from lessonlib.exercises.questions.cases import (
     SCALINGS,
     NewCase,
 )
-from lessonlib.exercises.steps import AnyOf, Choice, Number, Numbers, Step
+from lessonlib.exercises.steps import AnyOf, Number, Numbers, Step
 from lessonlib.exercises.table import Table
 from lessonlib.working import Worked, listed, short
 
@@ -177,17 +177,9 @@ class MixedDistance(NewCase):
             )
             for row, step in zip(self.rows, terms, strict=True)
         ]
-
-        def nearest(*distances: float) -> str:
-            return lowest(dict(zip(self.rows, distances, strict=True)))[0]
-
-        choice = Choice(
-            "nearest",
-            "the nearest of them",
-            nearest,
-            uses=[step.name for step in totals],
-            options=self.rows,
-            hint="The nearest has the smallest distance.",
-            mistakes={known.FARTHEST: lambda *distances: nearest(*(-d for d in distances))},
+        scores = {row: f"d_{step_name(row)}" for row in self.rows}
+        hint = "The nearest has the smallest distance."
+        choice = best_of(
+            "nearest", "the nearest of them", scores, lowest, known.FARTHEST, hint=hint
         )
         return [*terms, *totals, *[choice] * (len(self.rows) > 1)]

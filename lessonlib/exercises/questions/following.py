@@ -1,9 +1,8 @@
 """First questions on trees: follow rows down one, and choose a test by counting errors."""
 
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import Any, NamedTuple, Self
 
 from lessonlib.exercises import mistakes as known
@@ -11,36 +10,40 @@ from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.question import Question, Slip, highest, lowest
 from lessonlib.exercises.questions import made_up
-from lessonlib.exercises.questions.pruning import errors
+from lessonlib.exercises.questions.pruning import indent
 from lessonlib.exercises.questions.split_steps import count_steps
 from lessonlib.exercises.questions.splits import BestSplit
 from lessonlib.exercises.steps import Number, Step
 from lessonlib.exercises.table import Table
+from lessonlib.trees.node import Node
 from lessonlib.working import Worked, short
 
 SIGNS = {"<": operator.lt, "≤": operator.le, ">": operator.gt, "≥": operator.ge}
 MISREAD = {"<": operator.le, "≤": operator.lt, ">": operator.ge, "≥": operator.gt}
 
 
-class Fork(NamedTuple):
-    """A test, such as age < 40. Each branch is another Fork, or the class that a leaf predicts."""
-
+class Comparison(NamedTuple):
     column: str
     sign: str
     value: float
-    yes: Any
-    no: Any
 
     def __str__(self) -> str:
         return f"{self.column} {self.sign} {self.value:g}"
 
 
-def outline(node: Any, way: str = "") -> Iterator[tuple[str, Any]]:
-    """Each node from the top down, after the way to it: "yn" is yes, and then no."""
-    yield way, node
-    if isinstance(node, Fork):
-        yield from outline(node.yes, way + "y")
-        yield from outline(node.no, way + "n")
+class Fork(Node):
+    """A test, such as age < 40. Each branch is another Fork, or the class that a leaf predicts."""
+
+    def __init__(self, column: str, sign: str, value: float, yes: Any, no: Any):
+        test = Comparison(column, sign, value)
+        if sign not in SIGNS:
+            raise ValueError(f"The test {test} needs one of the signs {' '.join(SIGNS)}.")
+        super().__init__()
+        # A Fork is copied, since it may be a branch of several others.
+        branches = [
+            b.pruned(lambda _: None) if isinstance(b, Node) else Node(value=b) for b in (yes, no)
+        ]
+        self.branch_out(test, branches)
 
 
 @dataclass(kw_only=True)
@@ -57,17 +60,13 @@ class Leaf(Number):
 class FollowRows(Question):
     """The leaf that each row reaches, and how many rows the tree gets wrong."""
 
-    tree: Fork
+    tree: Node
     table: Table
 
     def __post_init__(self) -> None:
         self.table = Table.of(self.table)
-        self.nodes = dict(outline(self.tree))
-        leaves = [way for way, node in self.nodes.items() if not isinstance(node, Fork)]
-        self.leaves = dict(enumerate(leaves, 1))
-        for node in self.nodes.values():
-            if isinstance(node, Fork) and node.sign not in SIGNS:
-                raise ValueError(f"The test {node} needs one of the signs {' '.join(SIGNS)}.")
+        self.leaves = dict(enumerate(self.tree.leaves(), 1))
+        self.numbers = {leaf: number for number, leaf in self.leaves.items()}
 
     @classmethod
     def draw(cls, dice: Dice) -> Self:
@@ -88,12 +87,12 @@ class FollowRows(Question):
         return cls(tree, Table(columns, names, {"result": results}))
 
     def prompt(self) -> list[str | Table]:
-        numbers = {way: number for number, way in self.leaves.items()}
-        lines = [
-            _indent(way) + (f"leaf {numbers[way]}" if way in numbers else f"{node}?")
-            for way, node in self.nodes.items()
-        ]
-        predictions = [node if way in numbers else "" for way, node in self.nodes.items()]
+        lines, predictions = [], []
+        for node in self.tree.walk():
+            way = "" if not node.parent else "yes: " if node is node.parent.children[0] else "no:  "
+            name = f"leaf {self.numbers[node]}" if node.is_leaf else f"{node.split}?"
+            lines.append(indent(node) + way + name)
+            predictions.append(node.value if node.is_leaf else "")
         return [
             "Here is a tree, with its root on the first line and each test's branches below it.",
             Table({"predicts": predictions}, lines),
@@ -102,12 +101,12 @@ class FollowRows(Question):
         ]
 
     def leaf(self, name: str, signs: Mapping[str, Any] = SIGNS) -> Worked:
-        row, way, working = self.table.row(name), "", ""
-        while isinstance(node := self.nodes[way], Fork):
-            holds = signs[node.sign](row[node.column], node.value)
-            way += "y" if holds else "n"
-            working += f"{node}? It is {row[node.column]:g}, so {'yes' if holds else 'no'}. "
-        return Worked(list(self.leaves.values()).index(way) + 1, f"{working}Leaf")
+        row, node, working = self.table.row(name), self.tree, ""
+        while test := node.split:
+            holds = signs[test.sign](row[test.column], test.value)
+            node = node.children[0 if holds else 1]
+            working += f"{test}? It is {row[test.column]:g}, so {'yes' if holds else 'no'}. "
+        return Worked(self.numbers[node], f"{working}Leaf")
 
     def misread_leaf(self, name: str) -> Worked | None:
         leaf = self.leaf(name, MISREAD)
@@ -115,12 +114,12 @@ class FollowRows(Question):
 
     def misread(self, slips: Sequence[Slip]) -> int:
         """One misread test sends astray every row whose path parts from the right one there."""
-        ways = ([self.leaves.get(slip.given, slip.line), self.leaves[slip.due]] for slip in slips)
-        return len(set(map(commonprefix, ways)))
+        paths = {number: set(leaf.path()) for number, leaf in self.leaves.items()}
+        return len({frozenset(paths[s.due] & paths.get(s.given, set())) for s in slips})
 
     def wrong(self, *leaves: int) -> Worked:
         rows = zip(self.table.names, self.table[self.table.target], leaves, strict=True)
-        names = [name for name, truth, leaf in rows if self.nodes[self.leaves[leaf]] != truth]
+        names = [name for name, truth, leaf in rows if self.leaves[leaf].value != truth]
         return Worked(len(names), f"rows wrong ({', '.join(names) or 'none'})")
 
     def steps(self) -> list[Step]:
@@ -146,11 +145,6 @@ class FollowRows(Question):
             mistakes={known.RIGHT_FOR_WRONG: lambda *found: len(found) - self.wrong(*found)},
         )
         return [*leaves, wrong]
-
-
-def _indent(way: str) -> str:
-    above = "".join("│  " if turn == "y" else "   " for turn in way[:-1])
-    return way and above + ("├─ yes: " if way[-1] == "y" else "└─ no:  ")
 
 
 class FewestErrors(BestSplit):
@@ -195,5 +189,5 @@ class FewestErrors(BestSplit):
 
 
 def _minorities(*split: Sequence[float]) -> Worked:
-    each = [errors(branch) for branch in split]
+    each = [sum(branch) - max(branch) for branch in split]
     return Worked(sum(each), " + ".join(map(short, each)))

@@ -107,13 +107,13 @@ def _branches(dice: Dice, totals: list[int], ways: int) -> list[int]:
     """A branch for each row, class by class, with every class in every branch."""
     for _ in range(100):
         by_class = [_shares(dice, total, ways) for total in totals]
-        if is_telling(list(zip(*by_class, strict=True))):
+        if shows_mistakes(list(zip(*by_class, strict=True))):
             runs = [[way for way, n in enumerate(ns) for _ in range(n)] for ns in by_class]
             return [way for run in runs for way in dice.shuffled(run)]
     raise Unsuitable("There are too few rows for every branch to hold every class.")
 
 
-def is_telling(split: Sequence[tuple[int, ...]]) -> bool:
+def shows_mistakes(split: Sequence[tuple[int, ...]]) -> bool:
     """Whether a split shows up mistakes: no branch is even, and they differ in size and mix."""
     mixes = {tuple(sorted(count / sum(branch) for count in branch)) for branch in split}
     uneven = all(branch != branch[::-1] for branch in split)

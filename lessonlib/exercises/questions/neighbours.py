@@ -23,6 +23,7 @@ from lessonlib.exercises.questions.cases import (
     length_by_hand,
 )
 from lessonlib.exercises.questions.impurities import shares
+from lessonlib.exercises.questions.regression import mean_of
 from lessonlib.exercises.steps import (
     AnyOf,
     Choice,
@@ -34,7 +35,7 @@ from lessonlib.exercises.steps import (
     applied,
 )
 from lessonlib.exercises.table import Table
-from lessonlib.working import Worked, mean_of, short
+from lessonlib.working import Worked, short
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import inf, sqrt
+from math import hypot, inf, sqrt
 from operator import truediv
 from statistics import fmean, median
 from typing import Any, Self
@@ -17,7 +17,6 @@ from lessonlib.exercises.questions.cases import (
     METRIC_MISTAKES,
     SCALINGS,
     NewCase,
-    length,
     length_by_hand,
 )
 from lessonlib.exercises.steps import AnyOf, Number, Numbers, Step, Unsuitable, applied
@@ -25,12 +24,29 @@ from lessonlib.exercises.table import Table
 from lessonlib.scaling import minus, origin_and_unit
 from lessonlib.working import Worked, short
 
-HOW = {
-    "maxima": "the largest value",
-    "minima": "the smallest value",
-    "ranges": "the largest value less the smallest",
-    "means": "the sum of the values over their number",
-    "deviations": "the root of the mean of (value − mean)²",
+LINES = {"max": ["maxima"], "minmax": ["minima", "ranges"], "zscore": ["means", "deviations"]}
+PARTS = {  # whether each line is the origin (0) or the unit (1), what it is, and how to find it
+    "maxima": (1, "each column's maximum", "the largest value"),
+    "minima": (0, "each column's minimum", "the smallest value"),
+    "ranges": (1, "maximum − minimum", "the largest value less the smallest"),
+    "means": (0, "each column's mean", "the sum of the values over their number"),
+    "deviations": (
+        1,
+        "each column's standard deviation, dividing by n",
+        "the root of the mean of (value − mean)²",
+    ),
+}
+HINTS = {
+    "max": "Divide each value by its column's maximum.",
+    "minmax": "Take (value − minimum) / range, column by column.",
+    "zscore": "Take (value − mean) / deviation, column by column.",
+}
+COLUMN_MISTAKES: dict[str, Any] = {
+    "means": {known.SUM_FOR_MEAN: sum, known.MEDIAN: median},
+    "deviations": {
+        known.VARIANCE: lambda xs: fmean((x - fmean(xs)) ** 2 for x in xs) or 1,
+        known.MEAN_DEVIATION: lambda xs: fmean(abs(x - fmean(xs)) for x in xs),
+    },
 }
 
 
@@ -85,124 +101,95 @@ class Normalise(NewCase):
 
     def misread(self, slips: Sequence[Slip]) -> int:
         """One cell can spoil both numbers of its column's scale."""
-        return len({(slip.label, slip.line in HOW or slip.line) for slip in slips})
+        return len({(slip.label, slip.line in PARTS or slip.line) for slip in slips})
 
     def steps(self) -> list[Step]:
-        labels, right = self.table.attributes, self.learnt(self.scaling)
+        right = self.learnt(self.scaling)
         wrong = {known.RANGE_INCLUDES_NEW: self.learnt(self.scaling, with_new=True)}
         if self.scaling == "minmax":
             wrong[known.MAX_FOR_MINMAX] = self.learnt("max")
         if self.scaling == "zscore":
             wrong[known.SAMPLE_DEVIATION] = self.learnt("zscore", ddof=1)
-        parts = {
-            "max": [(1, "maxima", "each column's maximum")],
-            "minmax": [(0, "minima", "each column's minimum"), (1, "ranges", "maximum − minimum")],
-            "zscore": [
-                (0, "means", "each column's mean"),
-                (1, "deviations", "each column's standard deviation, dividing by n"),
-            ],
-        }[self.scaling]
-        learning = [
-            Numbers(
-                name,
-                asks,
-                lambda at=at: right[at],
-                labels=labels,
-                decimals=self.decimals,
-                bounds=(0 if at else -inf, inf),
-                hint=f"Take {HOW[name]}, from the training rows only.",
-                mistakes={m: lambda v=v[at]: v for m, v in wrong.items() if v[at] != right[at]},
-            )
-            for at, name, asks in parts
-        ]
-
-        if self.scaling == "zscore":
-            variances = tuple(deviation**2 for deviation in right[1])
-            columns = [self.table[name] for name in labels]
-            learning[0].mistakes = {
-                **learning[0].mistakes,
-                known.SUM_FOR_MEAN: lambda: tuple(map(sum, columns)),
-                known.MEDIAN: lambda: tuple(map(median, columns)),
-            }
-            learning[1].mistakes = {
-                **learning[1].mistakes,
-                known.VARIANCE: lambda: variances,
-                known.MEAN_DEVIATION: lambda: tuple(
-                    fmean(abs(x - fmean(c)) for x in c) for c in columns
-                ),
-            }
-        zeros, ones = [0] * len(labels), [1] * len(labels)
-
-        def placing(name: str, who: str, case: Mapping[str, float]) -> Step:
-            def place(*learnt: Sequence[float]) -> tuple[Worked, ...]:
-                origins, units = learnt if len(learnt) == 2 else (right[0], *learnt)
-                return tuple(
-                    Worked(
-                        (case[c] - o) / u,
-                        f"{f'({minus(case[c], o)})' if o else case[c]}/{short(u)}",
-                    )
-                    for c, o, u in zip(labels, origins, units, strict=True)
-                )
-
-            return Numbers(
-                name,
-                f"{who}'s normalised values",
-                place,
-                uses=[step.name for step in learning],
-                reads=True,
-                labels=labels,
-                decimals=self.decimals,
-                hint="Divide each value by its column's maximum."
-                if self.scaling == "max"
-                else "Take (value − {}) / {}, column by column.".format(
-                    *(("mean", "deviation") if self.scaling == "zscore" else ("minimum", "range"))
-                ),
-                mistakes={
-                    m: lambda *_, v=v: place(*v)
-                    for m, v in wrong.items()
-                    if place(*v) != place(*right)
-                }
-                | {
-                    known.SIGNS_DROPPED: lambda *learnt: _unsigned(place(*learnt)),
-                    known.BRACKET_LOST: lambda *learnt: (
-                        place([*map(truediv, *learnt)], ones) if learnt[1:] else None
-                    ),
-                    known.ORIGIN_KEPT: lambda *learnt: place(zeros, learnt[-1]),
-                    known.NOT_DIVIDED: lambda *learnt: (
-                        place(learnt[0], ones) if learnt[1:] else None
-                    ),
-                    known.OTHER_SCALING: lambda *_: AnyOf(
-                        place(*zip(*(self.scale_of(c, other) for c in labels), strict=True))
-                        for other in ("max", "minmax", "zscore")
-                        if other != self.scaling
-                    ),
-                },
-            )
 
         def gaps(a: Sequence[float], b: Sequence[float]) -> list[float]:
             return [x - y for x, y in zip(a, b, strict=True)]
 
+        distance = Number(
+            "distance",
+            "the Euclidean distance between the two",
+            euclidean,
+            by_hand=lambda keep, a, b: length_by_hand(keep, gaps(a, b), "euclidean"),
+            uses=["row_scaled", "new_scaled"],
+            bounds=(0, inf),
+            decimals=self.decimals,
+            hint=METRIC_HINTS["euclidean"],
+            mistakes=applied(METRIC_MISTAKES["euclidean"], gaps)
+            | {known.NOT_NORMALISED: lambda *_: hypot(*self.signed_gaps(self.row, "none"))},
+        )
         return [
-            *learning,
-            placing("row_scaled", self.row, self.table.row(self.row)),
-            placing("new_scaled", "the new case", self.new),
-            Number(
-                "distance",
-                "the Euclidean distance between the two",
-                euclidean,
-                by_hand=lambda keep, a, b: length_by_hand(keep, gaps(a, b), "euclidean"),
-                uses=["row_scaled", "new_scaled"],
-                bounds=(0, inf),
-                decimals=self.decimals,
-                hint=METRIC_HINTS["euclidean"],
-                mistakes=applied(METRIC_MISTAKES["euclidean"], gaps)
-                | {
-                    known.NOT_NORMALISED: lambda *_: length(
-                        self.gaps(self.row, "none"), "euclidean"
-                    )
-                },
-            ),
+            *(self.scale_step(name, right, wrong) for name in LINES[self.scaling]),
+            self.case_step("row_scaled", self.row, self.table.row(self.row), right, wrong),
+            self.case_step("new_scaled", "the new case", self.new, right, wrong),
+            distance,
         ]
+
+    def other_scales(self) -> list[Any]:
+        others = [other for other in LINES if other != self.scaling]
+        return [
+            [*zip(*(self.scale_of(c, other) for c in self.new), strict=True)] for other in others
+        ]
+
+    def scale_step(self, name: str, right: Any, wrong: Mapping[known.Mistake, Any]) -> Step:
+        at, asks, how = PARTS[name]
+        mistakes: dict[known.Mistake, Any] = {
+            m: lambda v=v[at]: v for m, v in wrong.items() if v[at] != right[at]
+        }
+        for mistake, work in COLUMN_MISTAKES.get(name, {}).items():
+            mistakes[mistake] = lambda work=work: tuple(work(self.table[c]) for c in self.new)
+        return Numbers(
+            name,
+            asks,
+            lambda: right[at],
+            labels=self.table.attributes,
+            decimals=self.decimals,
+            bounds=(0 if at else -inf, inf),
+            hint=f"Take {how}, from the training rows only.",
+            mistakes=mistakes
+            | {known.OTHER_SCALING: lambda: AnyOf(v[at] for v in self.other_scales())},
+        )
+
+    def case_step(self, name: str, who: str, case: Any, right: Any, wrong: Any) -> Step:
+        zeros, ones = [0] * len(self.new), [1] * len(self.new)
+
+        def place(*learnt: Sequence[float]) -> tuple[Worked, ...]:
+            origins, units = learnt if len(learnt) == 2 else (zeros, *learnt)
+            return tuple(
+                Worked(
+                    (case[c] - o) / u, f"{f'({minus(case[c], o)})' if o else case[c]}/{short(u)}"
+                )
+                for c, o, u in zip(self.new, origins, units, strict=True)
+            )
+
+        mistakes: dict[known.Mistake, Any] = {
+            m: lambda *_, v=v: place(*v) for m, v in wrong.items() if place(*v) != place(*right)
+        }
+        mistakes[known.SIGNS_DROPPED] = lambda *learnt: _unsigned(place(*learnt))
+        mistakes[known.OTHER_SCALING] = lambda *_: AnyOf(place(*v) for v in self.other_scales())
+        if self.scaling != "max":
+            mistakes[known.BRACKET_LOST] = lambda *learnt: place([*map(truediv, *learnt)], ones)
+            mistakes[known.ORIGIN_KEPT] = lambda _, units: place(units)
+            mistakes[known.NOT_DIVIDED] = lambda origins, _: place(origins, ones)
+        return Numbers(
+            name,
+            f"{who}'s normalised values",
+            place,
+            uses=LINES[self.scaling],
+            reads=True,
+            labels=self.table.attributes,
+            decimals=self.decimals,
+            hint=HINTS[self.scaling],
+            mistakes=mistakes,
+        )
 
 
 def _unsigned(values: Sequence[float]) -> tuple[float, ...] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from statistics import fmean, median
 from typing import Self
@@ -15,7 +16,12 @@ from lessonlib.exercises.steps import Number, Step, Unsuitable
 from lessonlib.exercises.table import Table
 from lessonlib.impurity import weighted_mean
 from lessonlib.splits import Threshold
-from lessonlib.working import Worked, mean_of, short
+from lessonlib.working import Worked, short
+
+
+def mean_of(values: Sequence[float]) -> Worked:
+    """The mean, with its sum written out."""
+    return Worked(sum(values) / len(values), f"({' + '.join(map(short, values))})/{len(values)}")
 
 
 def squared_error(values: Sequence[float], mean: float) -> Worked:
@@ -71,49 +77,45 @@ class RegressionSplit(Question):
         if not all(values for _, values in groups.values()):
             raise Unsuitable("A branch has no rows.")
         *sides, everyone = (values for _, values in groups.values())
-        means: list[Step] = [
-            Number(
+        sizes = list(map(len, sides))
+
+        def group(word: str, where: str, values: list[float]) -> tuple[Step, Step]:
+            other, n = strict[word][1], len(values)
+            error = partial(squared_error, values)
+            mean = Number(
                 f"mean_{word}",
                 f"the mean {self.table.target} {where}",
-                lambda values=values: mean_of(values),
+                lambda: mean_of(values),
                 decimals=2,
                 hint=f"Add up {self.table.target} over those rows, and divide by their number.",
                 mistakes={
-                    known.STRICT_THRESHOLD: lambda v=values, s=strict[word][1]: (
-                        fmean(s) if s != v else None
-                    ),
-                    known.SUM_FOR_MEAN: lambda v=values: sum(v),
-                    known.MEDIAN: lambda v=values: median(v),
-                    known.MEANS_AVERAGED: lambda word=word: (
+                    known.STRICT_THRESHOLD: lambda: fmean(other) if other != values else None,
+                    known.SUM_FOR_MEAN: lambda: sum(values),
+                    known.MEDIAN: lambda: median(values),
+                    known.MEANS_AVERAGED: lambda: (
                         fmean(map(fmean, sides)) if word == "all" else None
                     ),
                 },
             )
-            for word, (where, values) in groups.items()
-        ]
-        errors: list[Step] = [
-            Number(
+            return mean, Number(
                 f"sse_{word}",
                 f"the sum of squared errors {where}",
-                lambda mean, values=values: squared_error(values, mean),
-                by_hand=lambda keep, mean, v=values: keep.sum((y - mean) ** 2 for y in v),
-                uses=[f"mean_{word}"],
+                error,
+                by_hand=lambda keep, mean: keep.sum((y - mean) ** 2 for y in values),
+                uses=[mean.name],
                 bounds=(0, inf),
                 decimals=1,
                 hint="Subtract the group's own mean from each value, square, and add.",
                 mistakes={
-                    known.ERRORS_NOT_SQUARED: lambda mean, v=values: sum(abs(y - mean) for y in v),
-                    known.MEAN_FOR_SUM: lambda mean, v=values: squared_error(v, mean) / len(v),
-                    known.SAMPLE_VARIANCE: lambda mean, v=values: (
-                        squared_error(v, mean) / (len(v) - 1)
-                    ),
-                    known.MEAN_KEPT: lambda _, v=values: squared_error(v, 0),
-                    known.OTHER_MEAN: lambda _, v=values: squared_error(v, fmean(everyone)),
+                    known.ERRORS_NOT_SQUARED: lambda mean: sum(abs(y - mean) for y in values),
+                    known.MEAN_FOR_SUM: lambda mean: error(mean) / n,
+                    known.SAMPLE_VARIANCE: lambda mean: error(mean) / (n - 1),
+                    known.MEAN_KEPT: lambda _: sum(y**2 for y in values),
+                    known.OTHER_MEAN: lambda _: error(fmean(everyone)),
                 },
             )
-            for word, (where, values) in groups.items()
-        ]
-        sizes = list(map(len, sides))
+
+        means, errors = zip(*(group(word, *found) for word, found in groups.items()), strict=True)
         reduction = Number(
             "reduction",
             "the squared error that the split removes",

@@ -8,7 +8,7 @@ from typing import Self
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
-from lessonlib.exercises.question import Question, Slip, highest, lowest
+from lessonlib.exercises.question import Question, Slip, best_of, lowest
 from lessonlib.exercises.questions import made_up
 from lessonlib.exercises.questions.impurities import GINI_MISTAKES, gini_by_hand
 from lessonlib.exercises.questions.made_up import Test
@@ -136,18 +136,13 @@ class CheapestTree(Question):
             )
             for name, size in self.trees.items()
         ]
-
-        def named(found: Sequence[float]) -> dict[str, float]:
-            return dict(zip(self.trees, found, strict=True))
-
-        cheapest = Choice(
+        cheapest = best_of(
             "cheapest",
             "the tree that pruning keeps",
-            lambda *found: lowest(named(found))[0],
-            uses=[step.name for step in costs],
-            options=list(self.trees),
+            {name: f"cost_{step_name(name)}" for name in self.trees},
+            lowest,
+            known.DEAREST,
             aliases={f"tree {name}": name for name in self.trees},
             hint="Keep the tree with the lowest cost.",
-            mistakes={known.DEAREST: lambda *found: highest(named(found))[0]},
         )
         return [*costs, cheapest]

@@ -125,8 +125,8 @@ def _two_levels(dice: Dice, rows: int, columns: Sequence[str]) -> Table:
     inside = dice.between(rows * 3 // 5, rows * 7 // 10)
     large, _ = made_up.students(dice, inside, [*others, target], None)
     rare, common = sorted(large.classes, key=large[target].count)
-    strays = dice.between(1, 2)
-    small = {common: strays, rare: rows - inside - strays}  # the root's other branch, by class
+    minority = dice.between(1, 2)
+    small = {common: minority, rare: rows - inside - minority}  # the root's other branch, by class
     totals = [[large[target].count(label) for label in small], list(small.values())]
     below = {name: _counts(large, name, list(small)) for name in others}
     (better,) = lowest({name: weighted_gini(split) for name, split in below.items()})
@@ -150,7 +150,7 @@ def _extended(
     for dealt in dice.shuffled(product(*(range(n + 1) for n in extra))):
         first = tuple(n + d for n, d in zip(split[0], dealt, strict=True))
         second = tuple(n + e - d for n, e, d in zip(split[1], extra, dealt, strict=True))
-        if made_up.is_telling([first, second]):
+        if made_up.shows_mistakes([first, second]):
             score = weighted_gini([first, second])
             if round(score - to_lose_to, 9) > 0.004:
                 return score, [

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lessonlib.exercises.cells import normalise_id
-from lessonlib.exercises.marking import Marks, mark
+from lessonlib.exercises.marking import mark
 from lessonlib.exercises.render import marks_html
+from lessonlib.exercises.verdicts import Marks
 from lessonlib.grading.marking.answers import Answers
 from lessonlib.grading.marking.reasons import Doubt, Reason
 from lessonlib.grading.marking.record import Record

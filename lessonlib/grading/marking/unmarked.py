@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lessonlib.exercises.forms import Form, options_in
-from lessonlib.exercises.marking import Marks, Verdict
+from lessonlib.exercises.verdicts import Marks, Verdict
 from lessonlib.grading.marking.answers import SCRIPT, Answers
 from lessonlib.grading.marking.layout import PICTURE
 from lessonlib.grading.marking.reasons import Doubt, Reason
