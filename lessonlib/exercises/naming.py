@@ -70,7 +70,8 @@ def _general(step: Number, value: Any, due: Any, inputs: Sequence[Any]) -> Itera
 def _factors(step: Number, wrong: Sequence[tuple[float, float]]) -> Iterator[Named]:
     """A small factor, between numbers with enough digits to rule out chance."""
     small, large = sorted(wrong[0], key=abs)
-    if abs(small) * 10**step.decimals > 50 and 1.5 < large / small < MAX_FACTOR + 0.5:
+    has_digits = abs(small) * 10**step.decimals > 50 and small % 1
+    if has_digits and 1.5 < large / small < MAX_FACTOR + 0.5:
         factor = round(large / small)
         sign, by = ("×", factor) if wrong[0][0] == large else ("/", 1 / factor)
         if all(_is_changed(step, *pair, lambda x: x * by, lambda x: x / by) for pair in wrong):

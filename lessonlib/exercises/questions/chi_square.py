@@ -1,6 +1,6 @@
 """Questions on CHAID's statistic, from a table of counts with a row for each branch."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -116,25 +116,24 @@ def statistic_step(name: str, counts: Table, expected: Step) -> Step:
 
 
 def totals_misread(slips: Sequence[Slip]) -> int:
-    """A misread cell spoils every expected count, but the total of just one row.
+    """A misread cell spoils every expected count, but only one row's total and one class's.
 
     A wrong class total or grand total instead multiplies a whole column by one amount.
     """
-    rows, factors = defaultdict(list), defaultdict(list)
-    for slip in slips:
-        row, _, label = slip.label.partition("/")
-        rows[slip.line, row].append(slip)
-        factors[slip.line, label].append(slip.given / (slip.due or 1))
+    factors = defaultdict(list)
+    rows: dict[str, Any] = defaultdict(Counter)  # for each line, how far out each total is
+    classes: dict[str, Any] = defaultdict(Counter)
+    for line, label, given, due in slips:
+        row, _, label = label.partition("/")
+        factors[line, label].append(given / (due or 1))
+        rows[line][row] += given - due
+        classes[line][label] += given - due
     if all(len(x) > 1 and max(x) < 1.005 * min(x) for x in factors.values()):
-        return len({line for line, _ in factors})
-    off, mixes = set(), defaultdict(list)
-    for (line, row), cells in rows.items():
-        total = sum(slip.given for slip in cells)
-        mixes[line].append(cells[0].given / (total or 1))
-        if abs(total - sum(slip.due for slip in cells)) > 0.05:
-            off.add(row)
-    is_expected = all(max(x) - min(x) < 0.005 for x in mixes.values())  # every row has one mix
-    return max(len(off), 1) if is_expected or len(off) < 2 else len(slips)
+        return len(rows)
+    out = {row: x for line in rows for row, x in rows[line].items() if abs(x) > 0.05}
+    from_rows = [0, *out.values(), sum(out.values())]
+    changes = (x for line in classes for x in classes[line].values())
+    return len(out) + any(min(abs(x - y) for y in from_rows) > 0.1 for x in changes) or 1
 
 
 def _split(counts: Table) -> list[tuple[float, ...]]:

@@ -171,8 +171,10 @@ class C45Root(BestSplit):
                 tests, key=lambda test: round(gains[test] / split_information(splits[test]), 9)
             )
             errors_saved = sum(map(max, splits[root])) - max(class_totals(splits[root]))
-            # Saving three errors keeps the root from being pruned.
-            survives = errors_saved >= 3 and gains[root] > fmean(gains.values()) + 0.005
+            # Saving more errors than it has branches keeps the root from being pruned.
+            survives = (
+                errors_saved > len(splits[root]) and gains[root] > fmean(gains.values()) + 0.005
+            )
             lead = gains[root] - max(gains[test] for test in tests if test != root)
             if survives and (lead < -0.005 if misleads else lead > 0.005):
                 return cls(table, tests, "ratio")
