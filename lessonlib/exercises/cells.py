@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 SAMPLE_ID = "sample"
@@ -43,6 +44,7 @@ def split_cell(source: str) -> tuple[str, str] | None:
     return (heading[1].casefold(), source[heading.end() :]) if heading else None
 
 
+@lru_cache(maxsize=4096)
 def step_name(text: str) -> str:
     """A name as the marker knows it, whatever its case and spacing.
 

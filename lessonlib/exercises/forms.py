@@ -16,6 +16,7 @@ from lessonlib.exercises.notation import PLAIN, Refused
 Form = Mapping[str, Any]
 
 EQUALS = re.compile(r"[-=]>|[=≈→]|\\approx")
+FIGURE = r"[-−\d.,·%]+"
 DECIMAL = r"[-−]?\d*[.,·](\d+)"
 SEPARATORS = (";", r";|,\s", "[;,]", r"[;\n]", r"[;\n]|,\s", r"[;,\n]", r"[;\s]|,\s", r"[;,\s]")
 
@@ -43,7 +44,8 @@ def _number(text: str, names: Names) -> list[float]:
         if changes_subject and not _values(link, names):
             raise Refused("give one value, and put any note after a #")
     pair = re.fullmatch(r"(.*[^\s(*/^+×·−–-])(\s*)\(([^()]+)\)\.?", result, re.S)
-    if pair and "(" not in pair[1].rpartition(")")[2]:
+    has_figure = pair and any(re.fullmatch(FIGURE, pair[side].strip()) for side in (1, 3))
+    if pair and has_figure and "(" not in pair[1].rpartition(")")[2]:
         outside, inside = _values(pair[1], names), _values(pair[3], names)
         for figure, value, other in (pair[3], inside, outside), (pair[1], outside, inside):
             digits = re.fullmatch(DECIMAL, figure.strip())
@@ -53,7 +55,7 @@ def _number(text: str, names: Names) -> list[float]:
                 raise Refused("write * before the bracket for a product, or = for a result")
         # Other products show what the last bracket is, as in 5/16 (0) + 11/16 (0.397).
         is_weighted = re.search(r"([/.,]\d+|\))\s*\([\d.,]+\)", pair[1])
-        if outside and pair[2] and re.fullmatch(r"[-−\d.,·%]+", pair[3]) and not is_weighted:
+        if outside and pair[2] and re.fullmatch(FIGURE, pair[3]) and not is_weighted:
             raise Refused("write * before the bracket for a product, or = for a result")
     return evaluate(result, names)
 

@@ -43,7 +43,7 @@ SLIDE_FIGURES: list[tuple[Any, Any, str]] = [
     (0.311278, 0.707095, "SLIDE_ENTROPY"),
     (0.418821, 0.41189, "SLIDE_GAIN"),
     (15, 15.16, "SLIDE_DISTANCE"),
-    (35 / 63, 55 / 63, "SLIDE_SCALED"),
+    (0.555556, 55 / 63, "SLIDE_SCALED"),
     ((6, 120, 1), (10, 120, 1), "SLIDE_AGE"),
     ((6, 120_000, 1), (10, 120_000, 1), "SLIDE_AGE"),
 ]
@@ -51,11 +51,15 @@ SLIDE_FIGURES: list[tuple[Any, Any, str]] = [
 
 def slide_versions(truth: Any) -> list[tuple[Mistake, Any]]:
     """What the slides wrongly show in place of this number or list of numbers."""
-    exact = round(truth, 6) if isinstance(truth, int | float) else truth
+    exact = tuple(map(_rounded, truth)) if isinstance(truth, tuple) else _rounded(truth)
     versions = []
     for true, wrong, key in SLIDE_FIGURES:
-        if exact == (true if isinstance(true, tuple) else round(true, 6)):
+        if exact == true:
             versions.append((CATALOGUE[key], wrong))
-        elif isinstance(truth, tuple) and true in truth:
-            versions.append((CATALOGUE[key], tuple(wrong if x == true else x for x in truth)))
+        elif isinstance(exact, tuple) and true in exact:
+            versions.append((CATALOGUE[key], tuple(wrong if x == true else x for x in exact)))
     return versions
+
+
+def _rounded(value: Any) -> Any:
+    return round(value, 6) if isinstance(value, float) else value

@@ -51,10 +51,12 @@ def _general(step: Number, value: Any, due: Any, inputs: Sequence[Any]) -> Itera
         yield known.WRONG_ORDER, None, ""
     wrong = [pair for pair in zip(items(value), items(due), strict=True) if step.differ(*pair)]
     for mistake, change, undo in CHANGES:
-        # One small whole number is too often the square of another by chance.
-        is_chance = mistake in (known.SQUARE, known.ROOT) and not step.decimals and len(wrong) < 2
-        if not is_chance and all(_is_changed(step, *pair, change, undo) for pair in wrong):
-            yield mistake, None, ""
+        for given, right in wrong:
+            if not _is_changed(step, given, right, change, undo):
+                break
+        else:  # one small whole number is too often the square of another by chance
+            if step.decimals or len(wrong) > 1 or mistake not in (known.SQUARE, known.ROOT):
+                yield mistake, None, ""
     if step.decimals and len(wrong) == len(items(value)):
         yield from _factors(step, wrong)
     numbers = [

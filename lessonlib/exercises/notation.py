@@ -53,6 +53,7 @@ GROUPED = re.compile(r"(?<![\w.,])[1-9]\d{0,2}( \d{3})+(?!\d)")
 TOKEN = re.compile(
     r"(?:\d+(?:[.,]\d+)*\.?|\.\d+)(?:e[-+]?\d+)?|(?:log2|log10|sqrt|ln)(?![^\W\d])|\w+|\S"
 )
+ORDINARY = re.compile(r"(?:[-+*/^()0-9 ]|\.(?=\d)|sqrt|log2)*[0-9)]")  # it needs no rewriting
 PLAIN = re.compile(r"\d+(\.\d+)?", re.ASCII)
 
 
@@ -74,6 +75,8 @@ def tokens_of(text: str, names: Container[str] = ()) -> list[str]:
     >>> tokens_of(r"\\frac{0·5}{2} bits (3 d.p.)")
     ['frac', '(', '0.5', ')', '(', '2', ')']
     """
+    if ORDINARY.fullmatch(text) and not re.search(r"\d( +|\()\d|\*\*|10-", text):
+        return TOKEN.findall(text)
     for pattern, advice in AMBIGUOUS:
         if re.search(pattern, text.strip().replace("⋅", "·")):
             raise Refused(advice)

@@ -47,6 +47,10 @@ class Question:
 
     def forms(self) -> list[Form]:
         """What the reader needs to know of each step, as plain data."""
+        return list(self._forms)
+
+    @cached_property
+    def _forms(self) -> list[Form]:
         return [step.as_form() for step, _, _ in self.solved]
 
     @cached_property
