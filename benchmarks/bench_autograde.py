@@ -92,7 +92,10 @@ def stock_seconds(students=200, sample=15):
 
 
 def made_up_course(root, students):
-    """A fresh clone in which everybody has their own ID, and half the answers go wrong."""
+    """A fresh clone in which half the answers go wrong.
+
+    The written answer is left blank, so that every mark is final and gets its feedback.
+    """
     for step in ("source", "release"):
         shutil.copytree(ROOT / step / NAME, root / step / NAME)
     shutil.copy(ROOT / "nbgrader_config.py", root)
@@ -108,7 +111,6 @@ def made_up_course(root, students):
             slips = mistakes_in(question)
             mistake = slips[number % len(slips)] if slips and turn % 2 else None
             cells[name].source = f"%%answer {name}\n{answer_text(question, mistake)}"
-        notebook.cells[-1].source = f"A made-up student's explanation, number {number}."
         hand_in(root, f"s{number}", notebook)
 
 

@@ -24,13 +24,16 @@ def seconds_for(folder, *arguments):
 
 
 def downloaded_class(root, size):
-    """A new course, with a made-up class's zip and roster from Canvas."""
+    """A new course, with a made-up class's zip and roster from Canvas.
+
+    The written answer is left blank, so that the marks are final and feedback is written too.
+    """
     create_course(root, seed="benchmark")
     course = Course.open(root)
     release(course, NAME)
     master = Master.released(course, NAME)
     releases = Releases(course, master)
-    students = madeup.made_up_class(releases, size)
+    students = madeup.made_up_class(releases, size, written="")
     madeup.have_accidents(releases, students)
     madeup.write_download(students, root / "submissions.zip")
     madeup.write_roster(master, students, root / "roster.csv")

@@ -72,7 +72,7 @@ def _attempt(question: Question, student_id: str, weakness: float) -> str:
     return "\n".join(lines)
 
 
-def made_up_class(releases: Releases, size: int) -> list[Student]:
+def made_up_class(releases: Releases, size: int, written: str = WRITTEN) -> list[Student]:
     """Students of every ability, always the same ones."""
     master, rng, students = releases.master, random.Random(0), []
     for n in range(size):
@@ -81,6 +81,7 @@ def made_up_class(releases: Releases, size: int) -> list[Student]:
             name: _attempt(question_of(releases, name, number), number, weakness)
             for name in master.points
         }
+        answers |= dict.fromkeys(master.written, written)
         file = f"{master.stem}.ipynb", notebook(releases, number, answers)
         name = f"{rng.choice(FAMILY)}, {rng.choice(GIVEN)}"
         students.append(Student(name, 1001 + n, number, file, late=n % 17 == 16))

@@ -109,7 +109,7 @@ class Layout:
         return line.strip()[:COMPARED] in self.lines or _wording(line) in self.prose
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=4096)
 def values_in(body: str) -> dict[str, str]:
     """The text of each named line, without its case and spacing."""
     lines = [line for line in lines_of(body) if line.name]

@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
 
 from lessonlib.exercises.cells import normalise_id
 from lessonlib.exercises.marking import mark
@@ -21,12 +23,22 @@ SHOWN_FOR = re.compile(r"Numbers for ID (\S{1,100})\.\s")
 MAX_OTHER_IDS = 10
 
 
-class Marked(NamedTuple):
+@dataclass
+class Marked:
     """An answer marked on one variant. `way` is the place of the question that marked it."""
 
     variant: Variant
     marks: Marks
     way: int
+
+    @cached_property
+    def page(self) -> dict[str, str]:
+        solution = self.variant.solutions[self.way]
+        return {
+            "question": self.variant.html,
+            "marks": marks_html(self.marks),
+            "solution": solution,
+        }
 
     @property
     def earned(self) -> int:
@@ -65,15 +77,12 @@ def mark_answers(record: Record, answers: Answers, releases: Releases, own_ids: 
     marks = {name: each.marks for name, each in marked.items()}
     record.reasons += unmarked_work(record, answers, marks, master)
 
-    pages = {}
-    for name, (variant, result, way) in marked.items():
+    for name, result in marks.items():
         points = record.points[name] = result.points(master.points[name])
         if not 0 <= points <= master.points[name]:
             raise ValueError(f"{name} was given {points} out of {master.points[name]}")
         record.steps[name] = _steps(result)
-        parts = variant.html, marks_html(result), variant.solutions[way]
-        pages[name] = dict(zip(("question", "marks", "solution"), parts, strict=True))
-    return pages
+    return {name: each.page for name, each in marked.items()}
 
 
 def _mark_on(
@@ -83,11 +92,15 @@ def _mark_on(
     for name in names:
         source = release if release.has(name) else releases.present
         variant = source.variant(name, student_id, releases.master)
-        ways = [
-            Marked(variant, mark(q, record.texts[name]), n) for n, q in enumerate(variant.questions)
-        ]
-        marked[name] = max(ways, key=lambda each: each.marks.fraction)
+        marked[name] = _mark(variant, record.texts[name])
     return marked
+
+
+@lru_cache(maxsize=4096)
+def _mark(variant: Variant, body: str) -> Marked:
+    """Students who share a variant often type the very same answer."""
+    ways = [Marked(variant, mark(q, body), way) for way, q in enumerate(variant.questions)]
+    return max(ways, key=lambda each: each.marks.fraction)
 
 
 def _has_changed(

@@ -27,7 +27,7 @@ from lessonlib.grading.releasing.master import Master, run_setup
 VERSION_1 = "version-1"  # its hand-outs have no pools: they hold the seed, and draw for each ID
 
 
-@dataclass
+@dataclass(eq=False)
 class Variant:
     """One question as some students were shown it, and the ways to mark it.
 
