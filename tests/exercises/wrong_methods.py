@@ -296,3 +296,38 @@ UNFORESEEN = {
     "α subtracted": ("cost", lambda errors, alpha, leaves: errors - alpha * leaves),
     "the whole difference moved": ("moved", lambda right, wrong: right - wrong),
 }
+
+# These measure how the marker does on methods that are new to it. Never change it to suit them.
+HELD_OUT = {
+    "the first difference not squared": ("squares", lambda g: g[0] + dot(g[1:], g[1:])),
+    "a column counted twice": ("manhattan", lambda gaps: sum(gaps) + gaps[0]),
+    "the root of a difference of squares": ("difference", lambda a, b: sqrt(abs(a**2 - b**2))),
+    "a mismatch scored 2": ("mismatch", lambda a, b: 2 * (a != b)),
+    "divided by the column's mean": spread("max", fmean),
+    "the last row less the first for the range": spread("min-max", lambda xs: abs(xs[-1] - xs[0])),
+    "the last training row overlooked": ("training", lambda rows, new: rows[:-1]),
+    "the farthest neighbour left out": ("predict", lambda near, *_: fmean(near[:-1])),
+    "weights in the other order": ("blend", lambda w, values: RIGHT["blend"](w[::-1], values)),
+    "a share of one row fewer": ("share", lambda part, whole: part / (whole - 1)),
+    "Gini with the sum squared again": ("gini", lambda c, n: 1 - dot(shares(c), shares(c)) ** 2),
+    "Gini with the first share twice": ("gini", lambda c, n: 1 - 2 * shares(c)[0] ** 2),
+    "entropy with squared shares": (
+        "entropy",
+        lambda c, n: -sum(p**2 * log2(p) for p in shares(c) if p),
+    ),
+    "entropy times the branch's share": ("entropy", lambda c, n: entropy(c, n) * sum(c) / n),
+    "weighted branches subtracted": (
+        "weighted",
+        lambda s, v, n: weighted(s, [*v[:-1], -v[-1]], n),
+    ),
+    "the first weight for every branch": ("weighted", lambda s, v, n: shares(sizes(s))[0] * sum(v)),
+    "gain from a half": ("gain", lambda before, after: 0.5 - after),
+    "χ² over the root of the expected count": cells(lambda o, e: (o - e) ** 2 / sqrt(e)),
+    "χ² without its last cell": ("chi", lambda pairs: RIGHT["chi"](pairs[:-1])),
+    "a row left out of the squared error": (
+        "sse",
+        lambda ys, mean, _: sum((y - mean) ** 2 for y in ys[:-1]),
+    ),
+    "α with the errors added": ("alpha", lambda pruned, kept, n, _: (pruned + kept) / (n - 1)),
+    "α charged once": ("cost", lambda errors, alpha, leaves: errors + alpha),
+}
