@@ -48,9 +48,8 @@ def version_1_variant(kind: type[Question], dice: Dice, **options: Any) -> Quest
     """The draw behind a hand-out of format version 1, which exposed an author's every mistake."""
     if kind.__module__.startswith("lessonlib."):
         return fair_variant(kind, dice, **options)
-    return _draw(kind, lambda _: dice, options, lambda m: m.id in EXPOSED or m.id not in CATALOGUE)[
-        1
-    ]
+    not_exposed = CATALOGUE.keys() - EXPOSED
+    return _draw(kind, lambda _: dice, options, lambda m: m.id not in not_exposed)[1]
 
 
 def _draw(

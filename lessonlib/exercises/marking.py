@@ -7,7 +7,7 @@ from itertools import islice, permutations, product
 from typing import Any
 
 from lessonlib.exercises.carrying import stop_carrying
-from lessonlib.exercises.naming import general_mistake, name_swaps, own_mistake
+from lessonlib.exercises.naming import general_mistake, name_rare, name_swaps, own_mistake
 from lessonlib.exercises.question import Question
 from lessonlib.exercises.reading import read_answer
 from lessonlib.exercises.steps import NO_RESULT, Choice, Number, Step, Unsuitable
@@ -30,6 +30,7 @@ def mark(question: Question, body: str) -> Marks:
     if not all(line.earned for line in lines):
         name_swaps(lines)
         stop_carrying(question, lines)
+        name_rare(list(marked.values()))
     return Marks(list(marked.values()), answer.notes, answer.strays)
 
 

@@ -3,13 +3,14 @@
 import math
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations
 from typing import Any
 
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.mistakes import Mistake, slide_versions
-from lessonlib.exercises.steps import Number, Step, items
-from lessonlib.exercises.verdicts import StepMark
+from lessonlib.exercises.steps import NO_RESULT, Number, Step, items
+from lessonlib.exercises.verdicts import StepMark, Verdict
 
 Ways = Sequence[tuple[Any, Sequence[Any]]]  # results that would earn the mark, with their inputs
 Named = tuple[Mistake, Any, str]  # a mistake, the exact value that it gives, and any detail
@@ -27,6 +28,9 @@ CHANGES: list[tuple[Mistake, Callable[[float], float], Callable[[float], float]]
     (known.ROOT, math.sqrt, lambda x: x * x),
 ]
 MAX_FACTOR = 6
+CLOSE = 0.6  # in units of the last decimal: a rare mistake must round to the value given
+MAX_INPUTS = 3
+LINES_BACK = 6  # how far above a line to look for one that was used by mistake
 OPERATIONS = {"+": operator.add, "−": operator.sub, "×": operator.mul, "/": operator.truediv}
 
 
@@ -98,3 +102,41 @@ def name_swaps(lines: Sequence[StepMark]) -> None:
         if alike and a.step.error(a.value, b.due) < 1 and b.step.error(b.value, a.due) < 1:
             a.name_as(known.LINES_SWAPPED, f"It has changed places with {b.name}.")
             b.name_as(known.LINES_SWAPPED, f"It has changed places with {a.name}.")
+
+
+def name_rare(lines: Sequence[StepMark]) -> None:
+    """Name the lines that are still just wrong. This comes last, so it changes no mark."""
+    above: dict[str, Any] = {}
+    for line in lines:
+        step, value = line.step, line.value
+        if line.verdict is Verdict.WRONG and isinstance(step, Number) and any(items(value)):
+            with suppress(*NO_RESULT):
+                for mistake, result, detail in _rare(line, above):
+                    if step.error(value, result) < CLOSE:
+                        line.name_as(mistake, detail)
+                        break
+        above[line.name] = line.truth if value is None else value
+
+
+def _rare(line: StepMark, above: dict[str, Any]) -> Iterator[Named]:
+    """The step's rare mistakes, and then the misuse of an earlier line."""
+    step, inputs = line.step, {name: above[name] for name in line.step.uses}
+    yield from ((*wrong, "") for wrong in step.rare(*map(above.get, step.uses)))
+    has_digits = _shape(line.value) == "number" and round(line.value, 1) != line.value
+    if len(inputs) > MAX_INPUTS or not has_digits:
+        return  # there would be too many matches by chance
+    for name, used in inputs.items():
+        if used and _shape(used) == "number":
+            yield known.EXTRA_OPERATION, line.due / used, f"It is the right value / {name}."
+            yield known.EXTRA_OPERATION, line.due * used, f"It is the right value × {name}."
+        for other in dict.fromkeys([*inputs, *list(above)[-LINES_BACK:]]):
+            if other != name and _shape(above[other]) == _shape(used) != "other":
+                with suppress(*NO_RESULT):
+                    result = step.solve(*(above[other if x == name else x] for x in step.uses))
+                    yield known.OTHER_LINE_USED, result, f"It uses {other} in place of {name}."
+
+
+def _shape(value: Any) -> str:
+    if not isinstance(items(value)[0], int | float):
+        return "other"
+    return f"{len(value)} numbers" if isinstance(value, tuple) else "number"

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
@@ -14,6 +14,7 @@ from lessonlib.exercises.rounding import shortened, ways_to_shorten
 from lessonlib.working import listed, short
 
 Mistakes = Mapping[Mistake, Callable[..., Any]]
+Results = Iterable[tuple[Mistake, Any]]  # mistakes, each with a result that it gives
 NO_RESULT = (ValueError, ArithmeticError, LookupError)  # no rows, say, or a negative under a root
 
 
@@ -46,6 +47,8 @@ class Step:
     `solve` is called with the values of the earlier steps named in `uses`: the true values to
     make the key, and the student's own to carry an error forward. Each function in `mistakes` is
     called likewise, and returns the wrong result, or None where that mistake cannot be made.
+    `rare` is called likewise, and yields more mistakes with their results. Those are tried only
+    once the marks are settled, on lines that still have no name.
     `reads` says that the values are read from the table, as they are if the step uses no other.
     """
 
@@ -57,6 +60,7 @@ class Step:
     reads: bool = False
     hint: str = ""
     mistakes: Mistakes = field(default_factory=dict)
+    rare: Callable[..., Results] = field(default=lambda *_: ())
 
     def __post_init__(self) -> None:
         self.reads = self.reads or not self.uses

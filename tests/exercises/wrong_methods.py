@@ -151,9 +151,8 @@ FORESEEN = {
     "LEVELS_ADDED": ("leaves", lambda depth: 2 * depth),
 }
 
-# The marker was first measured on these without having been written for them. It then gained the
-# detector for a whole factor, and nine more mistakes.
-SEEN_LATER = {
+# The marker was adapted to most of these, and to most of the next set.
+LESS_COMMON = {
     "differences doubled, not squared": ("squares", lambda gaps: 2 * sum(gaps)),
     "only the last difference squared": ("squares", lambda gaps: sum(gaps[:-1]) + gaps[-1] ** 2),
     "squares averaged": ("squares", lambda gaps: dot(gaps, gaps) / len(gaps)),
@@ -231,8 +230,7 @@ SEEN_LATER = {
     "depth squared": ("leaves", lambda depth: depth**2),
 }
 
-# These were written last, and the marker has not been changed to suit them.
-UNFORESEEN = {
+RARE = {
     "differences cubed": ("squares", lambda gaps: sum(abs(gap) ** 3 for gap in gaps)),
     "a negative's square taken as negative": ("squares", lambda g: abs(dot(g, g) - 2 * g[-1] ** 2)),
     "squares multiplied": ("squares", lambda gaps: prod(gap**2 for gap in gaps)),

@@ -149,15 +149,10 @@ class NewCase(Question):
 
     def gap_mistakes(self, row: str, scaling: str, finish: Callable[..., Any]) -> dict[Any, Any]:
         """The mistakes in scaling or coding. `finish` turns wrong differences into the line."""
+        right = tuple(map(abs, self.signed_gaps(row, scaling)))
 
         def results(mistake: known.Mistake) -> AnyOf:
-            right, *wrong = (
-                tuple(map(abs, gaps))
-                for gaps in [
-                    self.signed_gaps(row, scaling),
-                    *self.wrong_gaps(mistake, row, scaling),
-                ]
-            )
+            wrong = (tuple(map(abs, gaps)) for gaps in self.wrong_gaps(mistake, row, scaling))
             return AnyOf(finish(gaps) for gaps in wrong if gaps != right)
 
         has_nominal = any(column in self.table.levels for column in self.new)
@@ -188,6 +183,14 @@ class NewCase(Question):
             else:
                 ways.append([gap])
         return list(map(list, islice(product(*ways), 50)))
+
+    def sums(self, row: str, scaling: str) -> tuple[float, ...]:
+        """The gaps of somebody who adds the numeric values, where they should subtract them."""
+        sums = dict(zip(self.new, self.signed_gaps(row, scaling), strict=True))
+        for column in sums.keys() - self.table.levels.keys():
+            origin, unit = self.scale_of(column, scaling)
+            sums[column] = abs(self.new[column] + self.table.row(row)[column] - 2 * origin) / unit
+        return tuple(sums.values())
 
     def cells_in_column(self, column: str, scaling: str, gaps: Mapping[str, Range]) -> int:
         """The misread cells that would put these rows' differences within these ranges.

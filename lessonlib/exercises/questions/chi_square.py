@@ -11,7 +11,7 @@ from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.question import Question, Slip, highest, lowest
-from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions import made_up, rare
 from lessonlib.exercises.questions.impurities import shares
 from lessonlib.exercises.questions.split_steps import branches, class_counts
 from lessonlib.exercises.steps import AnyOf, Choice, Choices, Number, Numbers, Step, Unsuitable
@@ -66,6 +66,10 @@ def expected_step(name: str, counts: Table, whole: Table) -> Step:
                 sum(row) * p for row in split for p in shares(class_totals(_split(whole)))
             ),
         },
+        rare=lambda: [
+            (known.EXPECTED_NOT_DIVIDED, tuple(e * n for e in expected)),
+            (known.EXPECTED_SHARES, tuple(e / n for e in expected)),
+        ],
     )
 
 
@@ -112,6 +116,11 @@ def statistic_step(name: str, counts: Table, expected: Step) -> Step:
             known.GAPS_NOT_DIVIDED: lambda found: sum(terms(found, lambda gap, e: gap**2)),
             known.CELLS_LEFT_OUT: one_row_or_class,
         },
+        rare=lambda found: [
+            (known.QUOTIENT_SQUARED, sum(terms(found, lambda gap, e: (gap / e) ** 2))),
+            (known.GAPS_SIGNED, sum(o / e - 1 for o, e in zip(observed, found, strict=True))),
+            *rare.in_sum(terms(found)),
+        ],
     )
 
 

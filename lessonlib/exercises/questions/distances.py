@@ -10,7 +10,7 @@ from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.question import Question, Slip, best_of, lowest
-from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions import made_up, rare
 from lessonlib.exercises.questions.cases import (
     METRIC_HINTS,
     METRIC_MISTAKES,
@@ -67,6 +67,7 @@ class Distance(Question):
                 decimals=0 if all(gap.is_integer() for gap in gaps) else self.decimals,
                 hint="Subtract one row from the other, column by column, and drop the signs.",
                 mistakes={known.SIGNS_KEPT: lambda: AnyOf(d for d in signed if min(d) < 0)},
+                rare=lambda: [(known.VALUES_ADDED, tuple(map(sum, columns)))],
             ),
             Number(
                 "squares",
@@ -85,6 +86,7 @@ class Distance(Question):
                         sum(x**2 for x in d) - g**2 for g in d if g
                     ),
                 },
+                rare=rare.in_squares,
             ),
             Number(
                 "euclidean",
@@ -98,6 +100,7 @@ class Distance(Question):
                     known.NO_ROOT: lambda squares, _: squares,
                     known.NOT_SQUARED_DIFFERENCES: lambda _, d: sum(d),
                 },
+                rare=lambda squares, _: rare.in_root(squares),
             ),
             Number(
                 "manhattan",
@@ -111,6 +114,7 @@ class Distance(Question):
                     **METRIC_MISTAKES["manhattan"],
                     known.SIGNS_ADDED: lambda _: AnyOf(sum(d) for d in signed if min(d) < 0),
                 },
+                rare=rare.in_sum,
             ),
         ]
 
@@ -161,6 +165,7 @@ class MixedDistance(NewCase):
                 decimals=self.decimals,
                 hint="Nominal: 0 if equal, else 1. Numeric: |difference| / the column's maximum.",
                 mistakes=self.gap_mistakes(row, "max", tuple),
+                rare=lambda row=row: [(known.VALUES_ADDED, self.sums(row, "max"))],
             )
             for row in self.rows
         ]
@@ -174,6 +179,7 @@ class MixedDistance(NewCase):
                 decimals=self.decimals,
                 hint="Add the terms. There is no squaring and no root.",
                 mistakes=METRIC_MISTAKES["manhattan"],
+                rare=rare.in_sum,
             )
             for row, step in zip(self.rows, terms, strict=True)
         ]

@@ -12,7 +12,7 @@ from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.question import Slip, highest, lowest
-from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions import made_up, rare
 from lessonlib.exercises.questions.cases import (
     METRIC_HINTS,
     METRIC_MISTAKES,
@@ -131,6 +131,10 @@ class NearestNeighbours(NewCase):
     def distance_step(self, row: str) -> Step:
         signed, power = self.signed_gaps(row, self.scaling), POWERS[self.metric]
         first = "Normalise both rows first. " * (self.scaling != "none")
+
+        def total(gaps: Sequence[float]) -> float:
+            return sum(gap**power for gap in gaps) ** (1 / power)
+
         return Number(
             f"d_{step_name(row)}",
             f"the distance to {row}",
@@ -144,9 +148,11 @@ class NearestNeighbours(NewCase):
             bounds=(0, inf),
             hint=first + METRIC_HINTS[self.metric],
             mistakes=applied(METRIC_MISTAKES[self.metric], lambda: signed)
-            | self.gap_mistakes(
-                row, self.scaling, lambda gaps: sum(g**power for g in gaps) ** (1 / power)
-            ),
+            | self.gap_mistakes(row, self.scaling, total),
+            rare=lambda: [
+                *rare.in_length(signed, self.metric),
+                (known.VALUES_ADDED, total(self.sums(row, self.scaling))),
+            ],
         )
 
     def vote_step(self) -> Step:

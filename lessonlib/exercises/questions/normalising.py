@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import hypot, inf, sqrt
-from operator import truediv
+from operator import add, truediv
 from statistics import fmean, median
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ from lessonlib.distance import euclidean
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.question import Slip
-from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions import made_up, rare
 from lessonlib.exercises.questions.cases import (
     METRIC_HINTS,
     METRIC_MISTAKES,
@@ -125,6 +125,10 @@ class Normalise(NewCase):
             hint=METRIC_HINTS["euclidean"],
             mistakes=applied(METRIC_MISTAKES["euclidean"], gaps)
             | {known.NOT_NORMALISED: lambda *_: hypot(*self.signed_gaps(self.row, "none"))},
+            rare=lambda a, b: [
+                *rare.in_length(gaps(a, b), "euclidean"),
+                (known.VALUES_ADDED, hypot(*map(add, a, b))),
+            ],
         )
         return [
             *(self.scale_step(name, right, wrong) for name in LINES[self.scaling]),

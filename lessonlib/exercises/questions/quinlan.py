@@ -9,7 +9,7 @@ from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.question import Question, Slip, highest, lowest
-from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions import made_up, rare
 from lessonlib.exercises.steps import Choice, Number, Numbers, Step, Unsuitable
 from lessonlib.exercises.table import Table
 from lessonlib.working import Worked, short
@@ -96,6 +96,7 @@ class MissingValue(Question):
                 known.EQUAL_PIECES: lambda _, found: sum(found) / ways,
                 known.LEAVES_POOLED: lambda _, found: pooled,
             },
+            rare=rare.in_weighted_mean,
         )
         prediction = Choice(
             "prediction",

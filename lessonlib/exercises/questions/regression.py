@@ -10,7 +10,7 @@ from typing import Self
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.dice import Dice
 from lessonlib.exercises.question import Question
-from lessonlib.exercises.questions import made_up
+from lessonlib.exercises.questions import made_up, rare
 from lessonlib.exercises.questions.split_steps import branches
 from lessonlib.exercises.steps import Number, Step, Unsuitable
 from lessonlib.exercises.table import Table
@@ -113,6 +113,7 @@ class RegressionSplit(Question):
                     known.MEAN_KEPT: lambda _: sum(y**2 for y in values),
                     known.OTHER_MEAN: lambda _: error(fmean(everyone)),
                 },
+                rare=lambda mean: rare.in_sum([(y - mean) ** 2 for y in values]),
             )
 
         means, errors = zip(*(group(word, *found) for word, found in groups.items()), strict=True)
@@ -128,5 +129,6 @@ class RegressionSplit(Question):
                 known.ERROR_LEFT: lambda whole, a, b: a + b,
                 known.SUMS_WEIGHTED: lambda whole, a, b: whole - weighted_mean(sizes, (a, b)),
             },
+            rare=lambda whole, a, b: rare.in_sum([whole, -a, -b]),
         )
         return [*means, *errors, reduction]

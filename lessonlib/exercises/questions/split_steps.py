@@ -9,6 +9,7 @@ from typing import Any
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.cells import step_name
 from lessonlib.exercises.question import Slip
+from lessonlib.exercises.questions import rare
 from lessonlib.exercises.questions.impurities import (
     ENTROPY_MISTAKES,
     GINI_MISTAKES,
@@ -20,7 +21,7 @@ from lessonlib.exercises.questions.impurities import (
 )
 from lessonlib.exercises.questions.made_up import Test
 from lessonlib.exercises.rounding import Keep
-from lessonlib.exercises.steps import Number, Numbers, Step, Unsuitable, applied
+from lessonlib.exercises.steps import Number, Numbers, Results, Step, Unsuitable, applied
 from lessonlib.exercises.table import Table
 from lessonlib.impurity import class_totals, entropy, gini, split_information, weighted_mean
 from lessonlib.splits import Threshold
@@ -85,6 +86,7 @@ def count_steps(table: Table, test: Test, prefix: str = "") -> list[Step]:
                 ),
                 known.SHARES_FOR_COUNTS: lambda: shares(counts),
             },
+            rare=lambda: rare.in_counts(counts),
         )
 
     split = branches(table, test).items()
@@ -145,12 +147,19 @@ def parent_step(table: Table) -> Step:
         bounds=(0, log2(len(counts))),
         hint="Count the classes over the whole table, and add −p × log₂(p) for each.",
         mistakes=applied(ENTROPY_MISTAKES, lambda: counts) | {known.PARENT_IS_ONE: lambda: 1},
+        rare=lambda: rare.in_entropy(counts),
     )
 
 
 def _impurity_step(counts: Step, criterion: str, table: Table) -> Number:
     rows, classes = len(table), len(table.classes)
     where = counts.asks.removeprefix("the class counts ")
+
+    def rarely(found: Sequence[float]) -> Results:
+        impurity = gini if criterion == "gini" else entropy
+        yield known.WEIGHTED_EARLY, impurity(found) * sum(found) / rows
+        yield from () if criterion == "gini" else rare.in_entropy(found)
+
     if criterion == "gini":
         return Number(
             counts.name.replace("counts_", "gini_", 1),
@@ -164,6 +173,7 @@ def _impurity_step(counts: Step, criterion: str, table: Table) -> Number:
                 **GINI_MISTAKES,
                 known.PARENT_TOTAL: lambda found: 1 - sum((n / rows) ** 2 for n in found),
             },
+            rare=rarely,
         )
     return Number(
         counts.name.replace("counts_", "entropy_", 1),
@@ -177,6 +187,7 @@ def _impurity_step(counts: Step, criterion: str, table: Table) -> Number:
             **ENTROPY_MISTAKES,
             known.PARENT_TOTAL: lambda found: sum(terms(found, total=rows)),
         },
+        rare=rarely,
     )
 
 
@@ -211,6 +222,7 @@ def _weighted_step(
         bounds=impurities[0].bounds,
         hint="Multiply each branch's impurity by its share of the rows, and add.",
         mistakes=mistakes,
+        rare=lambda *used: rare.in_weighted_impurity(used[:ways], used[ways:]),
     )
 
 
@@ -227,6 +239,7 @@ def _ratio_steps(prefix: str, counts: Sequence[Step]) -> list[Step]:
             mistakes=applied(ENTROPY_MISTAKES, lambda *split: [sum(branch) for branch in split])
             | {known.RATIO_OVER_PARENT: lambda *split: entropy(class_totals(split))}
             | {known.EQUAL_BRANCHES: lambda *split: log2(len(split))},
+            rare=lambda *split: rare.in_entropy([*map(sum, split)]),
         ),
         Number(
             f"{prefix}ratio",
