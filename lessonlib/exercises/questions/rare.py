@@ -13,8 +13,7 @@ def in_sum(parts: Sequence[float]) -> Results:
     total = sum(parts)
     yield from ((known.TERM_LEFT_OUT, total - part) for part in parts)
     yield from ((known.ONE_TERM, part) for part in parts)
-    # A misread cell too often adds a small whole number that another term happens to equal.
-    yield from ((known.TERM_TWICE, total + part) for part in parts if part % 1 or part > 100)
+    yield from ((known.TERM_TWICE, total + part) for part in parts)
     yield from ((known.TERM_SUBTRACTED, total - 2 * part) for part in parts)
     yield known.TERMS_MULTIPLIED, prod(parts)
 
@@ -35,14 +34,16 @@ def in_root(total: float) -> Results:
 
 def in_length(gaps: Sequence[float], metric: str) -> Results:
     if metric == "manhattan":
-        yield from in_sum([*map(abs, gaps)])
+        found = in_sum([*map(abs, gaps)])
     else:
-        yield from ((mistake, sqrt(abs(total))) for mistake, total in in_squares(gaps))
-        yield from in_root(sum(gap**2 for gap in gaps))
+        found = [(mistake, sqrt(abs(total))) for mistake, total in in_squares(gaps)]
+        found += in_root(sum(gap**2 for gap in gaps))
+    # One misread cell too often has the effect of a term counted twice.
+    return (result for result in found if result[0] is not known.TERM_TWICE)
 
 
 def in_counts(counts: Counts) -> Results:
-    if max(counts) - min(counts) > 1:  # closer counts become equal through one misread row
+    if max(counts) - min(counts) > 2:  # closer counts become equal if a row or two is missed
         yield from ((known.COUNT_REPEATED, (n,) * len(counts)) for n in counts)
 
 
