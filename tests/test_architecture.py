@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -64,3 +65,15 @@ def test_no_imports_run_in_a_circle():
     }
     order = list(TopologicalSorter(uses).static_order())  # which raises, naming any circle
     assert order.index("lessonlib.impurity") < order.index("lessonlib.trees.cart")
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for path in MODULES for node in ast.parse(path.read_bytes()).body)
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_the_algorithms_stay_small_enough_to_read():
+    others = {*LEVELS, "datasets", "scaffold"}  # scaffold is the commands `start` and `init`
+    ours = [p for p in MODULES if p.relative_to(PACKAGE).with_suffix("").parts[0] not in others]
+    assert 0 < sum(len(path.read_bytes().splitlines()) for path in ours) <= 3400
