@@ -27,7 +27,7 @@ AMBIGUOUS = [
     (r"\b(math|np|numpy)\.log\([^()]*,", "give a logarithm one number, as in log2(8)"),
     (r"(?<![\d.,/])[1-9]\d*·\d+(?![\d.,/])", "· may be a point or a product here: write . or *"),
     (r"^\d+[.,]\d*\(\d+\)$", "write a recurring decimal out, or a product with *"),
-    (r"^-?[\d.,]+\s*\+/?-\s*[\d.,]+$", "give the value with no margin, or subtract with -"),
+    (r"^-?[\d.,]+\s*\+/?-\s*[\d.,]+$", "give the value with no margin, or one minus sign"),
     (r"\d[₀-₉]|[×x*]\s*10-\d+$", "write a power with ^, as in 10^-2"),
     (r"/\d{1,3} \d{3}\b", "put a sign between the numbers, or close up the space"),
 ]

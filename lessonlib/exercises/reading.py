@@ -126,7 +126,7 @@ def _read_on(
 
 def _read(form: Form, line: AnswerLine, names: Names) -> Reading:
     if not line.text:
-        return Reading(form, problem=f"Line {line.number} is blank. Write before any #.")
+        return Reading(form, problem=f"Line {line.number} is blank. (Text after # is only a note.)")
     try:
         if line.problem:
             raise Refused(line.problem)
