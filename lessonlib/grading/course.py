@@ -1,10 +1,12 @@
 """A course folder: where things are, its gradebook, and safe ways to write to it."""
 
 import glob
+import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
@@ -17,6 +19,7 @@ from traitlets.config import LoggingConfigurable, PyFileConfigLoader
 from lessonlib.grading.adapter.gradebook import FACTS, disable_kernels
 
 Progress = Callable[[int, int], None]
+T = TypeVar("T")
 
 
 class CourseError(NbGraderException):
@@ -124,3 +127,12 @@ def write_file(path: Path, content: bytes) -> None:
     """Replace a file at one stroke, so that no reader ever sees half of it."""
     with writing({path: content}):
         pass
+
+
+def read_json(path: Path, default: T) -> T:
+    """What an earlier run wrote down, or the default if none did."""
+    try:
+        return json.loads(path.read_bytes()) if path.exists() else default
+    except ValueError as error:
+        advice = "Delete it, and grade again with the latest download and roster."
+        raise CourseError(f"{path} is damaged. {advice}") from error

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from datetime import date
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from lessonlib.grading.adapter.exchange import collect
-from lessonlib.grading.collecting.downloads import Download, senders
+from lessonlib.grading.collecting.downloads import Download, senders, unfinished_import
 from lessonlib.grading.collecting.lms import hand_back, read_roster, stand_in_roster
 from lessonlib.grading.collecting.roster import Roster
-from lessonlib.grading.course import Course, CourseError, Progress, write_file, writing
+from lessonlib.grading.course import Course, CourseError, Progress, read_json, write_file, writing
 from lessonlib.grading.marking.autograde import autograde
 from lessonlib.grading.marking.backup import back_up
 from lessonlib.grading.marking.outcomes import Outcome, outcomes
@@ -66,7 +67,7 @@ def grade(
             )
         folder = course.root / "results" / name
         last = folder / ".last-marks.json"
-        earlier = (last.read_bytes() if last.exists() else b"") or b"{}"
+        earlier = read_json(last, dict[str, Any]())
         results = join(found, roster, sent)
         hold_what_the_lms_disputes(course, name, results, roster, marks_in(earlier))
         _record_names(course, results)
@@ -100,7 +101,8 @@ def _collect(
     """Check the zip and the roster against each other, and only then keep them."""
     kept = course.root / "downloaded" / name / "roster.csv"
     choice = kept.with_name("roster-column.json")
-    column = column or (json.loads(choice.read_bytes()) if choice.exists() else None)
+    column = column or read_json(choice, None)
+    download = download or unfinished_import(course, name)
     path = roster_file or (kept if kept.exists() else None)
     data = path.read_bytes() if path else b""
     roster = read_roster(data, name, column) if path else None
@@ -124,10 +126,6 @@ def _collect(
             else {}
         )
         roster.check_senders([*(senders(course, name) | arriving).values()])
-    if archive:
-        with stage("Importing") as progress:
-            archive.unpack(progress)
-        notices += archive.warnings
     if roster:
         write_file(choice, json.dumps(column).encode())
     if roster_file:
@@ -139,6 +137,10 @@ def _collect(
             f"upload.csv is built on the roster given on {given}. If you have changed this "
             f"assignment's marks in {roster.lms} since, give a fresh --roster to keep them."
         )
+    if archive:
+        with stage("Importing") as progress:
+            archive.unpack(progress)
+        notices += archive.warnings
     return roster
 
 

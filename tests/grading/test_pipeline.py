@@ -365,7 +365,7 @@ for moves, folder in enumerate(sys.argv[1:], start=1):
 def test_killed_at_any_point_and_run_again(quiz, tmp_path):
     grade(quiz, {"a_11_901_quiz.ipynb": half_right(quiz, "s11")}, CANVAS)
     write_zip(quiz.root / "in.zip", {"a_11_902_quiz.ipynb": Work(quiz.root, "s11")})
-    copies = [shutil.copytree(quiz.root, tmp_path / str(n)) for n in range(13)]
+    copies = [shutil.copytree(quiz.root, tmp_path / str(n)) for n in range(14)]
     run = subprocess.run([sys.executable, "-c", KILLER, *copies], capture_output=True, text=True)
     endings = [line for line in run.stdout.splitlines() if line.startswith("ended")]
     killed = endings.count("ended -9")
@@ -377,6 +377,48 @@ def test_killed_at_any_point_and_run_again(quiz, tmp_path):
         assert "4/12 -> 10/12" in lessonlib(copy, "grade", "quiz", "--from", "in.zip")
         for folder in ("results", "submitted"):
             assert snapshot(copy / folder) == snapshot(quiz.root / folder)
+
+
+def cut_short_after_two_students(quiz, monkeypatch):
+    files = {f"a_{n}_9{n}_quiz.ipynb": Work(quiz.root, f"s{n}") for n in (11, 12, 13)}
+    extract, calls = downloads._extract, iter(range(9))
+
+    def until_the_third(*arguments):
+        if next(calls) == 2:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        extract(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(downloads, "_extract", until_the_third)
+        grade(quiz, files, CANVAS, code=1)
+    assert len(quiz.students("quiz")) == 2
+
+
+def test_an_import_that_was_cut_short_is_finished_with_no_options(quiz, monkeypatch):
+    cut_short_after_two_students(quiz, monkeypatch)
+    assert "No --roster" not in grade(quiz)
+    assert uploaded(quiz) == {"11": "10", "12": "10", "13": "10"}
+    (quiz.root / "in.zip").unlink()
+    assert "3 of 3" in grade(quiz)
+
+
+def test_half_a_class_is_never_graded_as_the_whole(quiz, monkeypatch):
+    cut_short_after_two_students(quiz, monkeypatch)
+    (quiz.root / "in.zip").unlink()
+    assert "in.zip was cut short" in grade(quiz, code=1)
+    assert not (quiz.root / "results").exists()
+
+
+@pytest.mark.parametrize("damage", [b"", b'{"canvas-', b"\xff\0\0"])
+@pytest.mark.parametrize("file", [".last-marks.json", "imported.json", "roster-column.json"])
+def test_a_damaged_record_is_named_and_the_advice_works(quiz, file, damage):
+    files = {"a_11_901_quiz.ipynb": Work(quiz.root, "s11")}
+    grade(quiz, files, CANVAS)
+    (path := next(quiz.root.rglob(file))).write_bytes(damage)
+    assert f"{file} is damaged. Delete it" in grade(quiz, code=1)
+    path.unlink()
+    grade(quiz, files, CANVAS)
+    assert uploaded(quiz) == {"11": "10"}
 
 
 def test_a_second_run_is_refused(quiz):

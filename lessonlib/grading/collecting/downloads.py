@@ -14,13 +14,14 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from lessonlib.grading.collecting.lms import read_names
 from lessonlib.grading.collecting.roster import Sender
 from lessonlib.grading.collecting.submitted import MAX_FILE_BYTES, refuse_file, replacing
-from lessonlib.grading.course import Course, CourseError, Progress, write_file
+from lessonlib.grading.course import Course, CourseError, Progress, read_json, write_file
 from lessonlib.grading.marking.submission import BOOKKEEPING, LITTER
 from lessonlib.grading.releasing.generate import Folder, read_source
 from lessonlib.grading.text import some_of
 
 MAX_ENTRIES = 50_000
 MAX_BYTES = 2 * 10**9  # unpacked
+UNFINISHED = "unfinished.json"  # names the zip for as long as it is only partly imported
 _UTF8_FLAG = 0x800
 
 
@@ -118,6 +119,8 @@ class Download:
     def unpack(self, progress: Progress) -> None:
         """Bring in what is new. Unchanged work is left alone, and so are your repairs to it."""
         imports = _read_imports(self.course, self.name)
+        unfinished = _imports_path(self.course, self.name).with_name(UNFINISHED)
+        write_file(unfinished, json.dumps(str(self.path.resolve())).encode())
         older: list[str] = []
         with ZipFile(self.path) as archive:
             for done, (student, work) in enumerate(self.by_student.items(), start=1):
@@ -136,6 +139,7 @@ class Download:
                 about = {"digest": work.digest, "version": work.version}
                 imports[student] = about | {"sender": asdict(work.sender)}
         write_file(_imports_path(self.course, self.name), json.dumps(imports, indent=1).encode())
+        unfinished.unlink()
         if older:
             self.warnings.append(
                 f"{self.path.name} is older than an earlier import, so the later work was kept "
@@ -149,13 +153,20 @@ def senders(course: Course, name: str) -> dict[str, Sender]:
     return {who: Sender(**known["sender"]) for who, known in _read_imports(course, name).items()}
 
 
+def unfinished_import(course: Course, name: str) -> Path | None:
+    """The zip that a killed run was importing."""
+    path = read_json(_imports_path(course, name).with_name(UNFINISHED), "")
+    if path and not Path(path).is_file():
+        raise CourseError(f"The import of {path} was cut short. Give it again with --from.")
+    return Path(path) if path else None
+
+
 def _imports_path(course: Course, name: str) -> Path:
     return course.root / "downloaded" / name / "imported.json"
 
 
 def _read_imports(course: Course, name: str) -> dict[str, dict]:
-    path = _imports_path(course, name)
-    return json.loads(path.read_bytes()) if path.exists() else {}
+    return read_json(_imports_path(course, name), {})
 
 
 def _path_of(info: ZipInfo) -> str:

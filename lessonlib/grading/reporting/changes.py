@@ -1,7 +1,7 @@
 """Whose marks have changed since the last grading."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lessonlib.grading.marking.outcomes import Outcome
 from lessonlib.grading.text import mark_text
@@ -34,15 +34,13 @@ def snapshot(outcomes: list[Outcome]) -> bytes:
     return json.dumps({o.student: _standing(o) for o in outcomes if o.submitted}).encode()
 
 
-def marks_in(earlier: bytes) -> dict[str, float]:
-    return {
-        student: mark for student, (mark, *_) in json.loads(earlier).items() if mark is not None
-    }
+def marks_in(earlier: dict[str, Any]) -> dict[str, float]:
+    return {student: mark for student, (mark, *_) in earlier.items() if mark is not None}
 
 
-def changes_since(earlier: bytes, outcomes: list[Outcome]) -> list[Change]:
+def changes_since(earlier: dict[str, Any], outcomes: list[Outcome]) -> list[Change]:
     """Marks that have moved or been withdrawn. A first mark, by hand or not, is no change."""
-    before = {student: _Standing(*standing) for student, standing in json.loads(earlier).items()}
+    before = {student: _Standing(*standing) for student, standing in earlier.items()}
     changes = []
     for outcome in outcomes:
         if old := before.get(outcome.student):
