@@ -27,7 +27,6 @@ AMBIGUOUS = [
     (r"\b(math|np|numpy)\.log\([^()]*,", "give a logarithm one number, as in log2(8)"),
     (r"(?<![\d.,/])[1-9]\d*·\d+(?![\d.,/])", "· may be a point or a product here: write . or *"),
     (r"^\d+[.,]\d*\(\d+\)$", "write a recurring decimal out, or a product with *"),
-    (r"^-?[\d.,]+\s*\+/?-\s*[\d.,]+$", "give the value with no margin, or one minus sign"),
     (r"\d[₀-₉]|[×x*]\s*10-\d+$", "write a power with ^, as in 10^-2"),
     (r"/\d{1,3} \d{3}\b", "put a sign between the numbers, or close up the space"),
 ]
@@ -88,6 +87,8 @@ def tokens_of(text: str, names: Container[str] = ()) -> list[str]:
         # The unit in `12 rows` may also be a line's name, as in `1/2 rows`.
         is_unit = PLAIN.fullmatch(text[: remark.start()]) and len(remark[0]) > 2
         text = text if remark[0].strip() in names and not is_unit else text[: remark.start()]
+    if re.fullmatch(r"[-(\d.,/% ]+(\+/?-|±)[\d.,%) ]+", text):
+        raise Refused("give the value with no margin, or one minus sign")
     text = GROUPED.sub(lambda number: number[0].replace(" ", ""), text)
     return ["*" if token == "x" and at else token for at, token in enumerate(TOKEN.findall(text))]
 

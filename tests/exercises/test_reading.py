@@ -188,6 +188,7 @@ def test_lists_and_labels(name, typed, value):
         *(("x1", t, "brackets round") for t in ["log10 0.5/0.301", "log2 8/2", "sqrt 1/4"]),
         *(("x1", t, "one value") for t in ["0.397, n = 11", "0.397 where p = 0.7", "0.4 >= 0.3"]),
         *(("x1", t, "no margin") for t in ["0.397 +- 0.001", "15+-2", "0,4 +/- 0,01"]),
+        *(("x1", t, "no margin") for t in ["(48/121 +- 0.01) bits", "39% +- 1%", "~0.4±0.1"]),
         ("x1", "15·166", "a point or a product"),
         ("x1", "sqrt(230) (15.71)", "for a product"),
         ("x1", "3.97×10-1", "with ^"),
