@@ -7,7 +7,7 @@ from itertools import islice, product
 from math import fsum, sqrt
 from typing import Any
 
-from lessonlib.distance import euclidean, manhattan
+from lessonlib.distance import difference, euclidean, manhattan
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.question import Question
 from lessonlib.exercises.rounding import Keep
@@ -123,7 +123,7 @@ class NewCase(Question):
         gaps, values = [], self.table.row(row)
         for column, new in self.new.items():
             if column in self.table.levels:
-                gaps.append(float(str(new) != values[column]))
+                gaps.append(float(difference(str(new), values[column], nominal=True)))
             else:
                 origin, unit = self.scale_of(column, scaling, with_new)
                 gaps.append(keep((new - origin) / unit) - keep((values[column] - origin) / unit))

@@ -7,6 +7,7 @@ from operator import mul
 from lessonlib.exercises import mistakes as known
 from lessonlib.exercises.rounding import Keep
 from lessonlib.exercises.steps import AnyOf, Mistakes
+from lessonlib.impurity import entropy, gini
 
 Counts = Sequence[float]
 
@@ -32,7 +33,7 @@ def less_one(terms: Sequence[float], times: int = 1) -> AnyOf:
 GINI_MISTAKES: Mistakes = {
     known.NO_ONE_MINUS: lambda counts: sum(squares(counts)),
     known.NOT_SQUARED_PROPORTIONS: lambda counts: 0,
-    known.ENTROPY_FOR_GINI: lambda counts: sum(terms(counts)),
+    known.ENTROPY_FOR_GINI: entropy,
     known.ERROR_FOR_IMPURITY: lambda counts: AnyOf(shares(counts)),
     known.SQUARE_DROPPED: lambda counts: AnyOf(1 - x for x in less_one(squares(counts))),
     known.TERM_SIGN: lambda counts: AnyOf(1 - x for x in less_one(squares(counts), 2)),
@@ -42,7 +43,7 @@ ENTROPY_MISTAKES: Mistakes = {
     known.LOG_BASE_E: lambda counts: sum(terms(counts, log)),
     known.SIGN_LOST: lambda counts: -sum(terms(counts)),
     known.TERM_DROPPED: lambda counts: less_one(terms(counts)),
-    known.GINI_FOR_ENTROPY: lambda counts: 1 - sum(squares(counts)),
+    known.GINI_FOR_ENTROPY: gini,
     known.TERM_SIGN: lambda counts: less_one(terms(counts), 2),
     known.LOGS_NOT_WEIGHTED: lambda counts: -sum(log2(p) for p in shares(counts) if p),
 }
