@@ -66,7 +66,7 @@ def search(space: Space, queries: np.ndarray, k: int, nearest: Callable[..., Any
     least, most = (2400 // axes, 5000) if narrow else (max(100, CELLS // n), max(100, 10**6 // n))
     size = min(max(-(-len(queries) // cores), least), most, 5 * CELLS // (k * columns))
     parts = batches(np.arange(len(queries)), size if narrow else min(size, 10**7 // n))
-    if cores == 1 or len(parts) == 1:
+    if cores == 1 or len(parts) <= (1 if narrow or power == 1 else 2):  # BLAS has threads too
         return joined(map(shortlisted, parts))
     with libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(cores) as pool:
         return joined(pool.map(shortlisted, parts))
