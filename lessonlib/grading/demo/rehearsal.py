@@ -23,8 +23,7 @@ def rehearse(folder: Path, echo: Callable[[str], None], stage: Stage) -> Graded:
     echo(f"$ lessonlib init {folder}")
     create_course(folder, seed="demo")
     course = Course.open(folder)
-    for name in course.assignments():
-        release(course, name)
+    release(course, NAME)  # `init` would release the other four too, which the demo never uses
 
     echo(f"\n{CLASS_SIZE} made-up students work {NAME}. You download their work from Canvas.\n")
     master = Master.released(course, NAME)
