@@ -14,4 +14,6 @@ configure(
     seed="change-me-each-term",
     # The share of the marks earned that is lost for each day, or part of a day, late.
     late_penalty_per_day=0.1,
+    # The time zone of `lessonlib due`, such as "America/Toronto". None means this computer's.
+    time_zone=None,
 )

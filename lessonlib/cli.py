@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -183,6 +184,23 @@ def release(name: str | None) -> None:
     """
     course = _course()
     _release(course, [name] if name else course.assignments())
+
+
+@main.command()
+@click.argument("name", callback=_assignment)
+@click.argument("day", metavar="YYYY-MM-DD", type=click.DateTime(["%Y-%m-%d"]))
+@click.argument("time", metavar="[HH:MM]", type=click.DateTime(["%H:%M"]), default="23:59")
+def due(name: str, day: datetime, time: datetime) -> None:
+    """Set when NAME is due, in the course's time zone.
+
+    The time is 23:59 unless you give one, and work is on time until that minute ends. Only work
+    from nbgrader's exchange has a hand-in time, and so a late penalty.
+    """
+    from lessonlib.grading.due import set_due_date
+
+    moment = set_due_date(_course(), name, datetime.combine(day, time.time()))
+    click.echo(f"{name} is due on {moment:%A %Y-%m-%d at %H:%M %Z (UTC%z)}.")
+    click.echo(f"If any work has been graded, run `lessonlib grade {name}` again.")
 
 
 @main.command()

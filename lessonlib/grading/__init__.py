@@ -5,6 +5,7 @@
     config      what nbgrader_config.py calls, to name our plug-ins
     text        marks, CSV cells and digests as text
     course      the course folder, its lock, and writes that are whole or not at all
+    due         due dates, from the course's time zone to the gradebook
     adapter/    whatever leans on nbgrader's internals
     releasing/  source/ -> release/ and archive/; checks a master, and drafts a new one
     collecting/ an LMS's download -> submitted/; one file for each LMS

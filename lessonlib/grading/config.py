@@ -20,7 +20,13 @@ PLUGINS = {
 
 
 def configure(
-    c: Config, config_file: str, *, course_id: str, seed: str | int, late_penalty_per_day: float
+    c: Config,
+    config_file: str,
+    *,
+    course_id: str,
+    seed: str | int,
+    late_penalty_per_day: float,
+    time_zone: str | None = None,
 ) -> None:
     """Make the folder that holds `config_file` a course, and plug our grader into nbgrader.
 
@@ -29,7 +35,7 @@ def configure(
     root = Path(config_file).resolve().parent
     c.CourseDirectory.root = str(root)
     c.CourseDirectory.course_id = course_id
-    c.Course.seed = seed
+    c.Course.seed, c.Course.time_zone = seed, time_zone
     c.PenaltyPerDay.late_penalty_per_day = late_penalty_per_day
 
     c.merge(Config(PLUGINS))

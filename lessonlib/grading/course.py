@@ -30,6 +30,7 @@ class Course(LoggingConfigurable):
     """The folder that holds nbgrader_config.py."""
 
     seed = Any(help="With a student's ID, this decides their numbers.").tag(config=True)
+    time_zone = Any(None, help="Where due dates are meant; None for here.").tag(config=True)
     coursedir = Instance(CourseDirectory)
 
     @classmethod
